@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(rooftune VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+option(ROOFTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ROOFTUNE_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(CUDAToolkit 12.0 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+if(ROOFTUNE_TESTS)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+  enable_testing()
+endif()
+
+include(tuner/targets.cmake)
+add_subdirectory(models)
+add_subdirectory(tuner)

@@ -1,0 +1,2 @@
+rooftune_library(models)
+rooftune_tests(models)

@@ -1,0 +1,2 @@
+rooftune_library(output rooftune_spec rooftune_store)
+rooftune_tests(output)

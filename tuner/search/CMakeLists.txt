@@ -1,0 +1,2 @@
+rooftune_library(search rooftune_spec)
+rooftune_tests(search)

@@ -1,0 +1,2 @@
+rooftune_library(spec rooftune_support)
+rooftune_tests(spec)

@@ -1,0 +1,57 @@
+// The configurations that meet a task's conditions.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "tuner/spec/planning.h"
+
+namespace rooftune {
+
+/// A configuration as the index of its value for each knob.
+using Point = std::vector<std::uint32_t>;
+
+/// Cheap to copy. Nothing is listed or counted until that is asked for.
+class Space {
+ public:
+  /// Throws an InputError naming the condition that leaves no configuration.
+  explicit Space(const Task& task);
+
+  /// Exactly these configurations, which have the same knobs, as in a recording. `baseline` need not be among them.
+  Space(const std::vector<Assignment>& configurations, const Assignment& baseline);
+
+  /// Every combination of values, conditions aside. A double, since it may pass 2^64.
+  [[nodiscard]] double total() const;
+
+  /// The valid configurations; nothing if counting them would take more than `step_limit` partial assignments.
+  [[nodiscard]] std::optional<std::uint64_t> count(std::uint64_t step_limit = UINT64_MAX) const;
+
+  /// The default configuration, or the first valid one if that breaks a condition.
+  [[nodiscard]] Point baseline() const;
+
+  /// The first valid point in lexicographic order, and the one after a given point.
+  [[nodiscard]] Point first() const;
+  [[nodiscard]] std::optional<Point> next(const Point& point) const;
+
+  /// One draw from all combinations; nothing if it breaks a condition.
+  [[nodiscard]] std::optional<Point> draw(std::mt19937_64& random) const;
+
+  [[nodiscard]] Assignment configuration(const Point& point) const;
+
+  /// The point of a configuration, with defaults for the knobs that it lacks; nothing if it is not in the space.
+  [[nodiscard]] std::optional<Point> find(const Assignment& configuration) const;
+
+  /// The baseline with `knob=value` settings applied. Throws an InputError that names an unknown knob or value, or the
+  /// condition that is broken.
+  [[nodiscard]] Point with_settings(const std::vector<std::string>& settings) const;
+
+ private:
+  struct Rules;
+  std::shared_ptr<const Rules> rules_;
+};
+
+}  // namespace rooftune

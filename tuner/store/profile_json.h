@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/profile.h"
+#include "tuner/support/json.h"
+
+namespace rooftune {
+
+void to_json(Json& node, const Device& device);
+void from_json(const Json& node, Device& device);
+void to_json(Json& node, const Profile& profile);
+void from_json(const Json& node, Profile& profile);
+
+}  // namespace rooftune

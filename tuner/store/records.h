@@ -1,0 +1,95 @@
+// What tuning produces: trials, and the result for each problem.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/roofline.h"
+#include "models/statistics.h"
+#include "tuner/support/scalar.h"
+
+namespace rooftune {
+
+enum class Outcome : std::uint8_t {
+  correct,
+  compile_failed,
+  launch_failed,
+  faulted,
+  timed_out,
+  wrong_answer,
+  out_of_bounds,  ///< it wrote outside its outputs
+};
+constexpr auto enum_names(Outcome /*tag*/) {
+  return std::array{"correct", "compile_failed", "launch_failed", "faulted", "timed_out", "wrong_answer", "out_of_bounds"};
+}
+
+/// The most that any kernel of a pipeline uses.
+struct Resources {
+  int registers = 0;
+  int shared_bytes = 0;  ///< static and dynamic
+  int local_bytes = 0;   ///< a thread's stack and spills
+};
+
+/// What happened to one configuration.
+struct Trial {
+  Assignment configuration;
+  Outcome outcome = Outcome::correct;
+  std::string detail;                          ///< one line on why it failed
+  std::optional<Timing> timing;                ///< the score; only a correct trial has one
+  std::map<std::string, double> data_seconds;  ///< by data set, if the spec names any
+  bool clock_dropped = false;
+  Resources resources;
+  double compile_seconds = 0;
+  std::string fingerprint;       ///< of its sources, flags and plan
+  std::string code_digest;       ///< of its machine code and launches; empty if it did not compile
+  std::string output_signature;  ///< equal for wrong answers that agree with each other
+};
+
+/// What a sweep was about, apart from its trials.
+struct Subject {
+  std::string kernel;
+  std::string spec;  ///< a built-in's name, or the spec's path, which is absolute in memory and relative in files
+  std::string problem;
+  Assignment fields;
+  Assignment baseline;  ///< the default configuration
+  Work work;
+  bool has_reference = false;  ///< if not, a winner only "agrees with the default"
+  CacheMode cache = CacheMode::cold;
+  std::string compiler;  ///< such as "NVRTC 13.0"
+  std::vector<std::string> flags;
+  std::optional<std::uint64_t> valid_configurations;  ///< nothing if there are too many to count
+};
+
+/// The best time of a sweep among the configurations with one value of a knob.
+struct ValueTime {
+  Scalar value;
+  double seconds = 0;
+};
+
+/// The outcome of tuning one problem. The trials in it were confirmed, except for `failures`.
+struct Result {
+  Subject subject;
+  Origin origin = Origin::measured;
+  std::optional<Trial> winner;    ///< nothing if no configuration was correct
+  std::optional<Trial> baseline;  ///< the default's trial, which may have failed
+  std::vector<Trial> ties;        ///< finalists that cannot be told from the winner
+  Bound bound;
+  std::map<std::string, std::uint64_t> outcomes;  ///< trials, by the name of their outcome
+  std::vector<Trial> failures;                    ///< the first few of each outcome
+  std::map<std::string, std::vector<ValueTime>> knob_times;
+  std::vector<std::string> dead_knobs;
+  std::vector<std::string> warnings;  ///< whole sentences
+  std::string confirmation;           ///< identifies the finalists and how they were measured
+};
+
+/// A sweep as a recording holds it.
+struct Sweep {
+  Subject subject;
+  std::vector<Trial> trials;     ///< in the order that they were chosen
+  std::vector<Trial> finalists;  ///< as they were confirmed
+};
+
+}  // namespace rooftune

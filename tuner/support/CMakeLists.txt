@@ -1,0 +1,11 @@
+rooftune_library(support rooftune_models)
+target_include_directories(rooftune_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(rooftune_support PRIVATE spdlog::spdlog_header_only)
+set_source_files_properties(log.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+if(ROOFTUNE_TESTS)
+  add_library(rooftune_testing STATIC tests/testing.cpp)
+  target_link_libraries(rooftune_testing PUBLIC rooftune_support)
+  target_precompile_headers(rooftune_testing REUSE_FROM rooftune_precompiled)
+endif()
+rooftune_tests(support)

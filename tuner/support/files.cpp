@@ -1,0 +1,101 @@
+#include "tuner/support/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include "tuner/support/errors.h"
+
+namespace rooftune {
+namespace {
+
+constexpr mode_t file_mode = 0666;
+
+/// The nearest folder above the running program that has `share/rooftune`.
+Path installation() {
+  const Path program = std::filesystem::read_symlink("/proc/self/exe");
+  for (Path folder = program.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (std::filesystem::is_directory(folder / "share/rooftune")) return folder;
+  }
+  throw EnvironmentError("no share/rooftune folder above {}: run rooftune from its build folder", program.string());
+}
+
+}  // namespace
+
+std::string system_reason() { return std::generic_category().message(errno); }
+
+std::string read_file(const Path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  std::array<char, 65536> chunk{};
+  ssize_t count = -1;
+  while (file.number() >= 0 && (count = read(file.number(), chunk.data(), chunk.size())) > 0) {
+    content.append(chunk.data(), count);
+  }
+  if (count < 0) throw InputError("{}: cannot be read: {}", path.string(), system_reason());
+  return content;
+}
+
+void write_file(const Path& path, std::string_view content) {
+  std::error_code error;
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
+  if (error) throw InputError("{}: cannot be written: {}", path.string(), error.message());
+  const std::string draft = formatted("{}.{}.tmp", path.string(), getpid());
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, file_mode));
+  if (file.number() < 0 || !file.write(content) || fdatasync(file.number()) != 0 ||
+      rename(draft.c_str(), path.c_str()) != 0) {
+    const std::string reason = system_reason();
+    unlink(draft.c_str());
+    throw InputError("{}: cannot be written: {}", path.string(), reason);
+  }
+}
+
+Path installed_data() { return installation() / "share/rooftune"; }
+
+Path installed_program(std::string_view name) { return installation() / "libexec/rooftune" / name; }
+
+Path cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') {
+    return Path(cache) / "rooftune";
+  }
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') return Path(home) / ".cache/rooftune";
+  throw EnvironmentError("no folder for compiled kernels: set HOME or XDG_CACHE_HOME");
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "rooftune-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw EnvironmentError("{}: cannot be created: {}", name, system_reason());
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+bool Descriptor::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(number_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+}  // namespace rooftune

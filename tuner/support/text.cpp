@@ -1,0 +1,100 @@
+#include "tuner/support/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+namespace rooftune {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+
+}  // namespace
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
+  if (candidates.empty()) return "";
+  const auto distance = [&](const std::string& other) { return edit_distance(lower_case(name), lower_case(other)); };
+  const std::string& nearest = *std::ranges::min_element(candidates, {}, distance);
+  const std::size_t allowed = name.size() <= 3 ? 1 : std::max<std::size_t>(2, name.size() / 3);
+  if (distance(nearest) <= allowed) return formatted(" (did you mean \"{}\"?)", nearest);
+  return formatted(" (expected one of: {})", join(candidates, ", "));
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && (text.front() < '0' || text.front() > '9') && std::ranges::all_of(text, is_word_letter);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return lower;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return is_word_letter(letter) || std::string_view("-+=.,/:@%").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return word + "'";
+}
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < ' ' || code > '~') {
+      literal += formatted("\\{:03o}", code);
+    } else {
+      if (letter == '"' || letter == '\\' || letter == '?') literal += '\\';
+      literal += letter;
+    }
+  }
+  return literal + "\"";
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    line += std::iscntrl(code) != 0 ? formatted("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return line;
+}
+
+std::string duration_text(double seconds) {
+  if (seconds >= 1) return formatted("{:#.4g} s", seconds);
+  if (seconds >= 0.99995e-3) return formatted("{:#.4g} ms", seconds * 1e3);
+  if (seconds >= 0.99995e-6) return formatted("{:#.4g} us", seconds * 1e6);
+  return formatted("{:#.4g} ns", seconds * 1e9);
+}
+
+}  // namespace rooftune

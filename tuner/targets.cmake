@@ -1,0 +1,50 @@
+# A folder is one library, and its tests/ folder one test program.
+
+add_library(rooftune_settings INTERFACE)
+target_include_directories(rooftune_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(rooftune_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                       $<$<BOOL:${ROOFTUNE_WERROR}>:-Werror>)
+# fmt and spdlog are compiled in, so that a binary runs on machines that have other versions of them.
+target_link_libraries(rooftune_settings INTERFACE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+
+# rooftune_precompile(<name> <header>...): an empty library whose precompiled header other targets reuse.
+function(rooftune_precompile name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE rooftune_settings)
+  target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <optional> <set>
+                            <variant> <fmt/format.h> <nlohmann/json.hpp> ${ARGN})
+endfunction()
+
+rooftune_precompile(rooftune_precompiled)
+if(ROOFTUNE_TESTS)
+  rooftune_precompile(rooftune_precompiled_tests <gmock/gmock.h>)
+  target_link_libraries(rooftune_precompiled_tests PRIVATE GTest::gmock_main)
+  target_compile_options(rooftune_precompiled_tests PRIVATE -O0)
+endif()
+
+# rooftune_library(<name> <dependency>...): rooftune_<name>, from the folder's sources other than main.cpp.
+function(rooftune_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(rooftune_${name} STATIC ${sources})
+  set_target_properties(rooftune_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(rooftune_${name} PUBLIC rooftune_settings ${ARGN})
+  target_precompile_headers(rooftune_${name} REUSE_FROM rooftune_precompiled)
+endfunction()
+
+# rooftune_tests(<name> <dependency>...): <name>_tests, from tests/*_test.cpp. Suites named Gpu* get the label "gpu".
+function(rooftune_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS tests/*_test.cpp)
+  if(NOT ROOFTUNE_TESTS OR NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(${name}_tests PRIVATE rooftune_${name} rooftune_testing GTest::gmock_main ${ARGN})
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_precompile_headers(${name}_tests REUSE_FROM rooftune_precompiled_tests)
+  gtest_discover_tests(${name}_tests TEST_FILTER "-Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name}_tests TEST_FILTER "Gpu*" DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
+endfunction()
