@@ -1,7 +1,8 @@
 rooftune_library(support rooftune_models)
-target_include_directories(rooftune_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(rooftune_support PRIVATE spdlog::spdlog_header_only)
-set_source_files_properties(log.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# Only spdlog's headers: its target would link the shared fmt.
+target_include_directories(rooftune_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR}
+                           $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(log.cpp PROPERTIES COMPILE_DEFINITIONS SPDLOG_FMT_EXTERNAL)
 
 if(ROOFTUNE_TESTS)
   add_library(rooftune_testing STATIC tests/testing.cpp)
