@@ -26,47 +26,75 @@ __device__ Place tile_corner(int tiles_down, int tiles_across) {
   return {down * Config::tile_rows, across * Config::tile_cols};
 }
 
-/// Where this thread's vector lies at `step` of the block's sweep over rows of `length` elements. A warp takes at
-/// most a cache line from each row, so that wide vectors spread it over several rows and not twice over the banks.
-template <class Config, class T, int length>
-__device__ Place sweep(int step) {
-  constexpr int vectors = length / Config::vector;
-  constexpr int vectors_per_line = line_bytes / (Config::vector * sizeof(T));
-  constexpr int widest = vectors_per_line < 32 ? vectors_per_line : 32;
-  constexpr int lanes_across = vectors < widest ? vectors : widest;
-  constexpr int warps_across = vectors / lanes_across;
+/// How the block's threads step over `height` rows of `length` elements. A warp takes at most a cache line from each
+/// row, so that wide vectors spread it over several rows and not twice over the banks.
+template <class Config, class T, int height, int length>
+struct Sweep {
+  static constexpr int widest = Config::vector == 1 && sizeof(T) < 4 ? 32 : line_bytes / sizeof(T);
+  static constexpr int cols_per_step = length < widest ? length : widest;
+  static constexpr int lanes_per_row = cols_per_step / Config::vector;
+  static constexpr int rows_per_step = Config::threads / lanes_per_row;
+  static constexpr int steps_down = (height + rows_per_step - 1) / rows_per_step;
+  static constexpr int steps_across = length / cols_per_step;
 
-  const auto place_of = [](unsigned index) {
-    const int warp = index / 32, lane = index % 32;
-    return Place{warp / warps_across * (32 / lanes_across) + lane / lanes_across,
-                 (warp % warps_across * lanes_across + lane % lanes_across) * Config::vector};
-  };
-  // All extents are powers of two, so the places add, and the second one folds into a constant.
-  const Place first = place_of(threadIdx.x), ahead = place_of(step * Config::threads);
-  return {first.row + ahead.row, first.col + ahead.col};
+  __device__ static int row(int step) { return threadIdx.x / lanes_per_row + step * rows_per_step; }
+  __device__ static int col(int step) { return threadIdx.x % lanes_per_row * Config::vector + step * cols_per_step; }
+  __device__ static bool has_row(int step) { return (step + 1) * rows_per_step <= height || row(step) < height; }
+};
+
+/// 0 <= index < size, in one comparison.
+__device__ inline bool inside(int index, int size) {
+  return static_cast<unsigned>(index) < static_cast<unsigned>(size);
 }
 
-/// Copies `height` rows from `corner` on into the tile. Every load is issued before the first one is waited for.
-template <class Config, int height, class T>
+/// Copies the input from `corner` on into the tile. Every load is issued before the first one is waited for.
+template <class Config, class T, int height>
 __device__ void load_tile(SharedTile<Config, T, height>& tile, const T* input, Place corner, int rows, int cols) {
+  using Steps = Sweep<Config, T, height, Config::tile_cols>;
   using Vector = rooftune::Packed<T, Config::vector>;
-  constexpr int per_step = Config::threads * Config::vector;
-  constexpr int steps = (height * Config::tile_cols + per_step - 1) / per_step;
-  constexpr bool whole_steps = steps * per_step == height * Config::tile_cols;
 
-  Vector vectors[steps] = {};
+  Vector vectors[Steps::steps_down][Steps::steps_across] = {};
 #pragma unroll
-  for (int step = 0; step < steps; ++step) {
-    const Place at = sweep<Config, T, Config::tile_cols>(step);
-    const int row = corner.row + at.row, col = corner.col + at.col;
-    if ((whole_steps || at.row < height) && row >= 0 && row < rows && col < cols) {
-      vectors[step] = Vector::load(input + static_cast<long long>(row) * cols + col);
+  for (int i = 0; i < Steps::steps_down; ++i) {
+    const int row = corner.row + Steps::row(i), first_col = corner.col + Steps::col(0);
+    const T* first = input + (static_cast<long long>(row) * cols + first_col);
+#pragma unroll
+    for (int j = 0; j < Steps::steps_across; ++j) {
+      const int ahead = j * Steps::cols_per_step;
+      if (Steps::has_row(i) && inside(row, rows) && first_col + ahead < cols)
+        vectors[i][j] = Vector::load(first + ahead);
     }
   }
 #pragma unroll
-  for (int step = 0; step < steps; ++step) {
-    const Place at = sweep<Config, T, Config::tile_cols>(step);
-    if (whole_steps || at.row < height) tile.write_across(at.row, at.col, vectors[step]);
+  for (int i = 0; i < Steps::steps_down; ++i) {
+#pragma unroll
+    for (int j = 0; j < Steps::steps_across; ++j) {
+      if (Steps::has_row(i)) tile.write_across(Steps::row(i), Steps::col(j), vectors[i][j]);
+    }
+  }
+}
+
+/// Writes the tile's columns as parts of the output's rows. The tile's first `halo` rows lie above `corner`.
+template <class Config, class T, int height>
+__device__ void store_tile(const SharedTile<Config, T, height>& tile, T* output, Place corner, int rows, int cols,
+                           int pitch) {
+  using Steps = Sweep<Config, T, Config::tile_cols, Config::tile_rows>;
+  constexpr int halo = height - Config::tile_rows;
+
+#pragma unroll
+  for (int i = 0; i < Steps::steps_down; ++i) {
+    if (!Steps::has_row(i)) break;
+    const int row = corner.col + Steps::row(i);
+    const long long row_start = static_cast<long long>(row) * pitch;
+    const int slide = Config::whole_sectors ? row_start & (halo - 1) : 0;
+    const int first_col = corner.row + Steps::col(0) - slide;
+    T* first = output + (row_start + first_col);
+#pragma unroll
+    for (int j = 0; j < Steps::steps_across; ++j) {
+      const int ahead = j * Steps::cols_per_step;
+      const auto vector = tile.read_down(halo - slide + Steps::col(j), Steps::row(i));
+      if (row < cols && inside(first_col + ahead, rows)) vector.store(first + ahead);
+    }
   }
 }
 
@@ -85,18 +113,7 @@ __global__ void __launch_bounds__(Config::threads)
       tile_corner<Config>((rows + halo - 1) / Config::tile_rows + 1, (cols - 1) / Config::tile_cols + 1);
   load_tile(tile, input, {corner.row - halo, corner.col}, rows, cols);
   __syncthreads();
-
-  constexpr int steps = Config::tile_rows * Config::tile_cols / (Config::threads * Config::vector);
-#pragma unroll
-  for (int step = 0; step < steps; ++step) {
-    const Place at = sweep<Config, T, Config::tile_rows>(step);
-    const int output_row = corner.col + at.row;
-    const long long row_start = static_cast<long long>(output_row) * output_pitch;
-    const int slide = Config::whole_sectors ? row_start & (halo - 1) : 0;
-    const int output_col = corner.row + at.col - slide;
-    const auto vector = tile.read_down(halo + at.col - slide, at.row);
-    if (output_row < cols && output_col >= 0 && output_col < rows) vector.store(output + row_start + output_col);
-  }
+  store_tile(tile, output, corner, rows, cols, output_pitch);
 }
 
 }  // namespace transpose
