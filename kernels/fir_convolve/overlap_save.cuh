@@ -11,20 +11,23 @@
 
 namespace fir_convolve {
 
-/// Folds the first 2 * points samples into the transform's points.
+/// Folds samples, counted from this thread's first, into its points.
+template <class Config, class Samples>
+__device__ __forceinline__ void fold(float2 (&values)[Config::radix], const Samples& samples) {
+#pragma unroll
+  for (int k = 0; k < Config::radix; ++k) {
+    const int time = k * FftPlan<Config>::threads;
+    values[k] = {samples[time], samples[time + Config::points]};
+  }
+}
+
+/// Loads the first 2 * points samples. Only a window that meets an end of the signal or the ring tests each sample.
 template <class Config, class Samples>
 __device__ __forceinline__ void load_window(float2 (&values)[Config::radix], const Samples& samples) {
-  const auto load_from = [&](const auto& source) {
-#pragma unroll
-    for (int k = 0; k < Config::radix; ++k) {
-      const int time = k * FftPlan<Config>::threads;
-      values[k] = {source[time], source[time + Config::points]};
-    }
-  };
   if (const float* run = samples.run(0, 2 * Config::points)) {
-    load_from(run + threadIdx.x);
+    fold<Config>(values, run + threadIdx.x);
   } else {
-    load_from(samples.from(threadIdx.x));
+    fold<Config>(values, samples.from(threadIdx.x));
   }
 }
 
@@ -48,6 +51,12 @@ __device__ size_t spectrum_offset(int partition, int partitions) {
   return (size_t{blockIdx.z} * partitions + partition) * Config::points + threadIdx.x;
 }
 
+template <class Config>
+__device__ __forceinline__ void load_spectrum(float2 (&values)[Config::radix], const float2* spectrum) {
+#pragma unroll
+  for (int k = 0; k < Config::radix; ++k) values[k] = spectrum[k * FftPlan<Config>::threads];
+}
+
 /// The spectrum of each partition, scaled for the inverse transform, on a grid of (1, partitions, channels).
 template <class Config>
 __global__ void __launch_bounds__(FftPlan<Config>::threads)
@@ -65,10 +74,21 @@ __global__ void __launch_bounds__(FftPlan<Config>::threads)
   }
 }
 
-/// A block adds up `Config::block_partitions` partitions as spectra, so that they share one inverse transform.
+/// Registers for the arrays of points that are live at once, and one array's worth for the rest. Left to itself the
+/// compiler takes a few more, which can cost a block an SM.
 template <class Config>
-__global__ void __launch_bounds__(FftPlan<Config>::threads)
-    overlap_save(float* __restrict__ outputs, const float* __restrict__ signals, const float2* __restrict__ spectra,
+__host__ __device__ constexpr int register_budget() {
+  const int arrays = 1 + Config::prefetch + (Config::block_partitions > 1);
+  const int wanted = 2 * Config::radix * (arrays + 1) + (Config::radix < 16 ? 8 : 0);
+  const int available = FftPlan<Config>::threads > 256 ? 65536 / FftPlan<Config>::threads : 255;
+  return wanted < available ? wanted : available;
+}
+
+/// A block adds up `Config::block_partitions` partitions as spectra, so that they share one inverse transform.
+/// `spectra` is not `__restrict__`, which would let the compiler move a prefetch down past the barriers.
+template <class Config>
+__global__ void __maxnreg__(register_budget<Config>())
+    overlap_save(float* __restrict__ outputs, const float* __restrict__ signals, const float2* spectra,
                  const float2* __restrict__ twiddle_table, Ring ring, int partitions, int partition_taps) {
   extern __shared__ float2 exchanged[];
   const BlockFft<Config> fft(exchanged, twiddle_table);
@@ -81,16 +101,15 @@ __global__ void __launch_bounds__(FftPlan<Config>::threads)
   for (int turn = 0; turn < Config::block_partitions; ++turn) {
     const int partition = blockIdx.y * Config::block_partitions + turn;
     if (turn > 0 && partition >= partitions) break;
-    float2 values[Config::radix];
+    const float2* spectrum = spectra + spectrum_offset<Config>(partition, partitions);
+    float2 values[Config::radix], gains[Config::radix];
     load_window<Config>(values, samples.from(first_output - (partition + 1) * partition_taps));
+    if constexpr (Config::prefetch) load_spectrum<Config>(gains, spectrum);
     if (turn > 0) __syncthreads();
     fft.forward(values);
-
-    const float2* spectrum = spectra + spectrum_offset<Config>(partition, partitions);
+    if constexpr (!Config::prefetch) load_spectrum<Config>(gains, spectrum);
 #pragma unroll
-    for (int k = 0; k < Config::radix; ++k) {
-      sums[k] = multiply_add(values[k], spectrum[k * FftPlan<Config>::threads], sums[k]);
-    }
+    for (int k = 0; k < Config::radix; ++k) sums[k] = multiply_add(values[k], gains[k], sums[k]);
   }
 
   fft.inverse(sums);

@@ -46,7 +46,7 @@ struct SharedTile {
         }
       }
     } else {
-#pragma unroll 8
+#pragma unroll 4
       for (int time = threadIdx.x; time < Count; time += Threads) origin[place(time)] = source[time];
     }
   }

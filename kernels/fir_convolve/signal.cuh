@@ -13,6 +13,7 @@ struct Ring {
   int end;       ///< one past the newest sample's time; `end - begin` is at most `capacity`
 };
 
+/// Places count back from the newest sample, which lies inside the buffer, so they wrap only when they go below 0.
 template <rooftune::Choice Wrap>
 struct Signal {
   const float* samples;
@@ -23,13 +24,16 @@ struct Signal {
     return {samples, {ring.capacity, ring.head + time, ring.begin - time, ring.end - time}};
   }
 
-  __device__ float operator[](int time) const { return holds(time, 1) ? __ldg(samples + place(time)) : 0.0f; }
+  __device__ float operator[](int time) const {
+    const bool exists = static_cast<unsigned>(time - ring.begin) < static_cast<unsigned>(ring.end - ring.begin);
+    return exists ? __ldg(address(time)) : 0.0f;
+  }
 
   /// The address of `count` samples, or null unless they all exist and lie side by side.
   __device__ const float* run(int time, int count) const {
-    if (!holds(time, count)) return nullptr;
-    const int first = place(time);
-    return Wrap == "none" || first + count <= ring.capacity ? samples + first : nullptr;
+    if (time < ring.begin || time + count > ring.end) return nullptr;
+    const bool wraps = Wrap != "none" && time < -ring.head && time + count > -ring.head;
+    return wraps ? nullptr : address(time);
   }
 
   template <int Width>
@@ -39,16 +43,14 @@ struct Signal {
   }
 
  private:
-  __device__ bool holds(int time, int count) const { return time >= ring.begin && time + count <= ring.end; }
-
-  __device__ int place(int time) const {
-    const int counter = ring.head + time;
+  __device__ const float* address(int time) const {
+    const unsigned place = ring.head + time;
     if constexpr (Wrap == "modulo") {
-      return (counter + ring.capacity) % ring.capacity;
+      return samples + (place + ring.capacity) % ring.capacity;
     } else if constexpr (Wrap == "counter") {
-      return counter + (counter < 0 ? ring.capacity : counter >= ring.capacity ? -ring.capacity : 0);
+      return samples + min(place, place + ring.capacity);  // as unsigned, a place below 0 is the larger
     } else {
-      return counter;
+      return samples + ring.head + time;
     }
   }
 };
@@ -57,6 +59,7 @@ using Response = Signal<rooftune::choice("none")>;
 
 template <class Config>
 __device__ Signal<Config::wrap> channel_signal(const float* signals, Ring ring) {
+  if (Config::wrap != "none" && ring.head + ring.end > ring.capacity) ring.head -= ring.capacity;
   return {signals + size_t{blockIdx.z} * ring.capacity, ring};
 }
 
