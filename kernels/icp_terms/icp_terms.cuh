@@ -10,6 +10,7 @@
 namespace icp_terms {
 
 /// Set-up for the "table" variant: one ray a pixel, as a camera with a calibrated lens would need.
+template <class Config>
 __global__ void tabulate_rays(float2* rays, Camera camera, int rows, int cols) {
   const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
   if (pixel < rows * cols) rays[pixel] = pixel_ray(camera, pixel % cols, pixel / cols);
