@@ -23,7 +23,8 @@ enum class Outcome : std::uint8_t {
   out_of_bounds,  ///< it wrote outside its outputs
 };
 constexpr auto enum_names(Outcome /*tag*/) {
-  return std::array{"correct", "compile_failed", "launch_failed", "faulted", "timed_out", "wrong_answer", "out_of_bounds"};
+  return std::array{"correct",   "compile_failed", "launch_failed", "faulted",
+                    "timed_out", "wrong_answer",   "out_of_bounds"};
 }
 
 /// The most that any kernel of a pipeline uses.

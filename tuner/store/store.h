@@ -16,6 +16,9 @@ struct Shelf {
   Profile profile;
 };
 
+/// A device's name as a folder's: "nvidia-h100-80gb-hbm3".
+std::string slug(const std::string& device_name);
+
 /// Whether two cards are the same model of GPU.
 bool same_model(const Device& first, const Device& second);
 

@@ -1,0 +1,70 @@
+#include "tuner/store/gzip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "tuner/support/errors.h"
+
+namespace rooftune {
+namespace {
+
+/// Adding 16 selects gzip's header and checksum.
+constexpr int window_bits = MAX_WBITS + 16;
+constexpr std::size_t chunk_bytes = 65536;
+
+using StreamGuard = std::unique_ptr<z_stream, int (*)(z_streamp)>;
+
+z_stream stream_over(std::string_view input) {
+  if (!std::in_range<uInt>(input.size())) throw InputError("{} bytes are too many for gzip", input.size());
+  return {.next_in = reinterpret_cast<const Bytef*>(input.data()), .avail_in = static_cast<uInt>(input.size())};
+}
+
+/// Runs `deflate` or `inflate` for one chunk of output, and returns its status.
+int append_chunk(z_stream& stream, int (*step)(z_streamp, int), int flush, std::string& output) {
+  const std::size_t start = output.size();
+  output.resize(start + chunk_bytes);
+  stream.next_out = reinterpret_cast<Bytef*>(&output[start]);
+  stream.avail_out = chunk_bytes;
+  const int status = step(&stream, flush);
+  output.resize(output.size() - stream.avail_out);
+  return status;
+}
+
+}  // namespace
+
+bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+
+std::string gzip(std::string_view text) {
+  z_stream stream = stream_over(text);
+  if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, window_bits, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const StreamGuard guard(&stream, deflateEnd);
+  std::string bytes;
+  while (append_chunk(stream, deflate, Z_FINISH, bytes) == Z_OK) {
+  }
+  return bytes;
+}
+
+std::string gunzip(std::string_view bytes, std::size_t limit_bytes) {
+  z_stream stream = stream_over(bytes);
+  if (inflateInit2(&stream, window_bits) != Z_OK) throw std::bad_alloc();
+  const StreamGuard guard(&stream, inflateEnd);
+  std::string text;
+  for (;;) {
+    const int status = append_chunk(stream, inflate, Z_NO_FLUSH, text);
+    if (text.size() > limit_bytes) throw InputError("it expands beyond the limit of {} bytes", limit_bytes);
+    if (status == Z_STREAM_END && stream.avail_in == 0) return text;
+    if (status == Z_BUF_ERROR) throw InputError("its gzip data is cut off: copy or record it again");
+    // A gzip file may be several members in a row.
+    if ((status == Z_STREAM_END ? inflateReset(&stream) : status) != Z_OK) {
+      throw InputError("its gzip data is damaged: copy or record it again");
+    }
+  }
+}
+
+}  // namespace rooftune

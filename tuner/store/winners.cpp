@@ -1,0 +1,107 @@
+// A kernel's winners file.
+#include <algorithm>
+#include <charconv>
+#include <tuple>
+
+#include "tuner/store/document.h"
+#include "tuner/store/folders.h"
+#include "tuner/store/records_json.h"
+#include "tuner/store/store.h"
+
+namespace rooftune {
+namespace {
+
+constexpr std::string_view winners_format = "rooftune-winners";
+
+Path winners_folder(const Shelf& shelf) { return shelf.folder / "winners"; }
+
+Path winners_path(const Shelf& shelf, const std::string& kernel) {
+  check_name(kernel);
+  return winners_folder(shelf) / (kernel + ".json");
+}
+
+auto sort_key(const Result& result) { return std::tie(result.subject.problem, result.subject.cache); }
+
+std::vector<Trial*> trials_of(Result& result) {
+  std::vector<Trial*> trials;
+  if (result.winner) trials.push_back(&*result.winner);
+  if (result.baseline) trials.push_back(&*result.baseline);
+  for (Trial& trial : result.ties) trials.push_back(&trial);
+  for (Trial& trial : result.failures) trials.push_back(&trial);
+  return trials;
+}
+
+void round_to_six_figures(double& seconds) {
+  const std::string text = formatted("{:.6g}", seconds);
+  std::from_chars(text.data(), text.data() + text.size(), seconds);
+}
+
+void round_times(Result& result) {
+  std::vector<double*> times{&result.bound.floor_seconds, &result.bound.attainable_seconds};
+  for (Trial* trial : trials_of(result)) {
+    times.push_back(&trial->compile_seconds);
+    if (auto& timing = trial->timing) {
+      times.insert(times.end(), {&timing->seconds, &timing->low_seconds, &timing->high_seconds});
+    }
+    for (auto& [data, seconds] : trial->data_seconds) times.push_back(&seconds);
+  }
+  for (auto& [knob, values] : result.knob_times) {
+    for (ValueTime& value : values) times.push_back(&value.seconds);
+  }
+  for (double* seconds : times) round_to_six_figures(*seconds);
+}
+
+std::vector<Result> parse_results(const std::string& text, const Path& path) {
+  const Json document = Json::parse(text);
+  check_stamp(document, winners_format);
+  auto results = value_at<std::vector<Result>>(document, "results");
+  for (Result& result : results) {
+    Subject& subject = result.subject;
+    if (subject.kernel != path.stem()) throw InputError("it has results of \"{}\"", one_line(subject.kernel));
+    check_name(subject.problem);
+    for (const Trial* trial : trials_of(result)) check_trial(*trial);
+    if (result.winner && !result.winner->timing) throw InputError("the winner of {} is not correct", subject.problem);
+    subject.spec = spec_in_memory(subject.spec, path);
+  }
+  std::ranges::stable_sort(results, {}, sort_key);
+  return results;
+}
+
+std::string results_text(std::vector<Result> results, const Path& path) {
+  std::ranges::stable_sort(results, {}, sort_key);
+  for (Result& result : results) {
+    round_times(result);
+    result.subject.spec = spec_in_file(result.subject.spec, path);
+  }
+  Json document = format_stamp(winners_format);
+  document["results"] = results;
+  return indented_json(document);
+}
+
+}  // namespace
+
+std::vector<std::string> list_kernels(const Shelf& shelf) {
+  std::vector<std::string> kernels;
+  for (const Path& path : folder_entries(winners_folder(shelf))) {
+    if (path.extension() == ".json" && is_identifier(path.stem().string())) kernels.push_back(path.stem());
+  }
+  return kernels;
+}
+
+std::vector<Result> load_results(const Shelf& shelf, const std::string& kernel) {
+  const Path path = winners_path(shelf, kernel);
+  if (!is_present(path)) return {};
+  return read_stored(path, [&](const std::string& text) { return parse_results(text, path); });
+}
+
+void save_result(const Shelf& shelf, const Result& result) {
+  const Path path = winners_path(shelf, result.subject.kernel);
+  const Descriptor lock = lock_folder(winners_folder(shelf));
+  std::vector<Result> results = load_results(shelf, result.subject.kernel);
+  std::erase_if(results, [&](const Result& stored) { return sort_key(stored) == sort_key(result); });
+  results.push_back(result);
+  write_checked(path, results_text(std::move(results), path),
+                [&](const std::string& text) { return parse_results(text, path); });
+}
+
+}  // namespace rooftune
