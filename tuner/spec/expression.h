@@ -14,6 +14,11 @@
 
 namespace rooftune {
 
+namespace language {
+struct Node;
+}
+
+/// Immutable, and cheap to copy.
 class Expression {
  public:
   /// The literal 0.
@@ -35,6 +40,9 @@ class Expression {
   /// The names that it reads, other than functions and its own comprehension variables.
   [[nodiscard]] std::set<std::string> names() const;
 
+  /// For messages: ` with a=1 b=0`, or nothing if it reads no name of `scope`.
+  [[nodiscard]] std::string values_read(const Assignment& scope) const;
+
   /// Throws an InputError that starts with the file and field.
   [[nodiscard]] Scalar evaluate(const Assignment& scope) const;
   [[nodiscard]] std::vector<Scalar> evaluate_list(const Assignment& scope) const;
@@ -48,7 +56,16 @@ class Expression {
 
   /// C++17 with the same meaning, constexpr on host and device, given kernels/common/python_math.h. `code_for` gives
   /// the C++ for a name: any integer type, bool, double or rooftune::Choice. Throws an InputError if there is none.
+  /// The result may be a python::Value, so convert it to an arithmetic type or Choice before computing with it.
   [[nodiscard]] std::string to_cpp(const std::function<std::string(const std::string&)>& code_for) const;
+
+  [[nodiscard]] const std::shared_ptr<const language::Node>& tree() const;
+
+ private:
+  struct Parts;
+  explicit Expression(Parts parts);
+
+  std::shared_ptr<const Parts> parts_;
 };
 
 }  // namespace rooftune

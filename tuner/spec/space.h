@@ -9,13 +9,12 @@
 #include <vector>
 
 #include "tuner/spec/planning.h"
+#include "tuner/spec/space_census.h"
 
 namespace rooftune {
 
-/// A configuration as the index of its value for each knob.
-using Point = std::vector<std::uint32_t>;
-
-/// Cheap to copy. Nothing is listed or counted until that is asked for.
+/// Cheap to copy. Nothing is listed or counted until that is asked for. A member that meets a configuration for which a
+/// condition cannot be evaluated throws that InputError, unless another condition excludes the configuration.
 class Space {
  public:
   /// Throws an InputError naming the condition that leaves no configuration.
@@ -27,10 +26,15 @@ class Space {
   /// Every combination of values, conditions aside. A double, since it may pass 2^64.
   [[nodiscard]] double total() const;
 
-  /// The valid configurations; nothing if counting them would take more than `step_limit` partial assignments.
+  /// The valid configurations; nothing if counting them would take more than `step_limit` partial assignments, or
+  /// if they number 2^64 or more. Independent knobs are counted apart, so few steps may give a huge count.
   [[nodiscard]] std::optional<std::uint64_t> count(std::uint64_t step_limit = UINT64_MAX) const;
 
-  /// The default configuration, or the first valid one if that breaks a condition.
+  /// The valid configurations, ready to be drawn from however rare they are; nothing past `step_limit`, as for `count`.
+  [[nodiscard]] std::optional<Census> census(std::uint64_t step_limit) const;
+
+  /// The default configuration, or the first valid one if that breaks a condition. If the first lies too deep to
+  /// find, a valid one from a fixed sequence of draws.
   [[nodiscard]] Point baseline() const;
 
   /// The first valid point in lexicographic order, and the one after a given point.

@@ -1,0 +1,54 @@
+#include "tuner/spec/expression_tree.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tuner/support/errors.h"
+
+namespace rooftune::language {
+namespace {
+
+constexpr std::size_t max_depth = 200;
+constexpr std::size_t max_nodes = 20'000;
+
+void collect_names(const Node& node, std::set<std::string>& names) {
+  if (node.operation == Operation::name) names.insert(node.name);
+  for (const Tree& operand : node.operands) collect_names(*operand, names);
+}
+
+}  // namespace
+
+void check_depth(std::size_t depth) {
+  if (depth > max_depth) throw InputError("more than {} levels of nesting; simplify it", max_depth);
+}
+
+Tree make_node(Operation operation, std::vector<Tree> operands, std::string name) {
+  Node node{.operation = operation, .operands = std::move(operands), .name = std::move(name)};
+  for (const Tree& operand : node.operands) {
+    node.size += operand->size;
+    node.depth = std::max(node.depth, operand->depth + 1);
+  }
+  check_depth(node.depth);
+  if (node.size > max_nodes) throw InputError("more than {} terms once written out; simplify it", max_nodes);
+  return std::make_shared<const Node>(std::move(node));
+}
+
+Tree make_literal(Scalar value) { return std::make_shared<const Node>(Node{.value = std::move(value)}); }
+
+Tree replace_names(const Tree& tree, const std::function<Tree(const std::string&)>& replacement) {
+  if (tree->operation == Operation::name) {
+    const Tree replaced = replacement(tree->name);
+    return replaced ? replaced : tree;
+  }
+  std::vector<Tree> operands = tree->operands;
+  for (Tree& operand : operands) operand = replace_names(operand, replacement);
+  return operands == tree->operands ? tree : make_node(tree->operation, std::move(operands), tree->name);
+}
+
+std::set<std::string> names_read(const Node& node) {
+  std::set<std::string> names;
+  collect_names(node, names);
+  return names;
+}
+
+}  // namespace rooftune::language
