@@ -1,9 +1,11 @@
 // Progress on stderr: a bar on a terminal, and plain lines otherwise.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 
+#include "tuner/output/progress_lines.h"
 #include "tuner/store/records.h"
 
 namespace rooftune {
@@ -13,12 +15,20 @@ class Progress {
   /// A sweep begins. `planned` is the number of trials, if it is known; `budget_seconds` may end it sooner.
   Progress(const Subject& subject, std::optional<std::uint64_t> planned, std::optional<double> budget_seconds);
   ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
 
   /// `measured` is false for a trial that took no time, such as one from the journal. A failure gets a line with its
   /// reproducer.
   void trial_finished(const Trial& trial, bool measured);
 
   void confirming(std::size_t finalists);
+
+ private:
+  bool on_terminal_;
+  ProgressLines lines_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double next_draw_seconds_ = 0;
 };
 
 }  // namespace rooftune

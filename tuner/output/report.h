@@ -16,6 +16,9 @@ struct Entry {
   std::string stale_reason;  ///< empty while the winner is current
 };
 
+/// Where an entry's figures come from: they are measurements only if both its result and its profile are.
+Origin origin_of(const Entry& entry);
+
 /// The short table that ends a tune: winner, time with its interval, gain over the default, share of the roof, limiter.
 std::string summary_text(const std::vector<Entry>& entries);
 

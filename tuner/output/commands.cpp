@@ -1,0 +1,33 @@
+// The shell commands that reports suggest.
+#include "tuner/output/report.h"
+#include "tuner/support/files.h"
+
+namespace rooftune {
+namespace {
+
+std::string spec_argument(const std::string& spec) {
+  std::error_code ignored;
+  const Path relative = Path(spec).lexically_relative(std::filesystem::current_path(ignored));
+  if (relative.empty() || *relative.begin() == "..") return spec;
+  const bool reads_as_name_or_option = is_identifier(relative.string()) || relative.string().starts_with('-');
+  return (reads_as_name_or_option ? "./" : "") + relative.string();
+}
+
+std::string command(const std::string& verb, const Subject& subject, const Assignment& settings) {
+  std::vector<std::string> words{"rooftune", verb, spec_argument(subject.spec), "--problem", subject.problem};
+  if (!settings.empty()) words.emplace_back("--set");
+  for (const auto& [knob, value] : settings) words.push_back(knob + "=" + to_text(value));
+  if (subject.cache == CacheMode::warm) words.insert(words.end(), {"--cache", "warm"});
+  for (std::string& word : words) word = shell_word(word);
+  return join(words, " ");
+}
+
+}  // namespace
+
+std::string reproducer(const Subject& subject, const Assignment& configuration) {
+  return command("run", subject, configuration);
+}
+
+std::string renewal_command(const Subject& subject) { return command("tune", subject, {}); }
+
+}  // namespace rooftune

@@ -1,0 +1,83 @@
+#include "tuner/output/findings.h"
+
+#include <algorithm>
+
+#include "tuner/support/text.h"
+
+namespace rooftune {
+
+std::optional<Timing> timing_of(const std::optional<Trial>& trial) { return trial ? trial->timing : std::nullopt; }
+
+std::optional<double> gain(const Result& result) {
+  const std::optional<Timing> winner = timing_of(result.winner);
+  const std::optional<Timing> baseline = timing_of(result.baseline);
+  if (!winner || !baseline) return std::nullopt;
+  return baseline->seconds / winner->seconds;
+}
+
+double knob_worth(const std::vector<ValueTime>& values) {
+  if (values.empty()) return 1;
+  const auto [best, worst] = std::ranges::minmax_element(values, {}, &ValueTime::seconds);
+  return best->seconds > 0 ? worst->seconds / best->seconds : 1;
+}
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string subject_text(const Subject& subject) {
+  return one_line(subject.kernel + "/" + subject.problem) + (subject.cache == CacheMode::warm ? " (warm)" : "");
+}
+
+std::string device_text(const Device& device, Origin origin) {
+  return one_line(device.name) +
+         (origin == Origin::measured ? "" : formatted(" ({}, not measured here)", name_of(origin)));
+}
+
+std::string configuration_text(const Assignment& configuration) {
+  return configuration.empty() ? "(no knobs)" : to_text(configuration);
+}
+
+std::string interval_text(const Timing& timing) {
+  return formatted("{} to {}", duration_text(timing.low_seconds), duration_text(timing.high_seconds));
+}
+
+std::string timing_text(const Timing& timing) {
+  return formatted("{} ({})", duration_text(timing.seconds), interval_text(timing));
+}
+
+std::string share_text(double share) {
+  const double percent = 100 * share;
+  return formatted("{:.{}f}%", percent, percent < 10 ? 1 : 0);
+}
+
+std::string verification_text(const Subject& subject) {
+  return subject.has_reference ? "verified" : "agrees with the default";
+}
+
+std::string verdict_text(const Subject& subject, const Bound& bound, double seconds) {
+  const Verdict judged = verdict(bound, seconds);
+  if (judged != Verdict::impossible) {
+    return formatted("{}: {} of the roof (limiter: {})", name_of(judged), share_text(efficiency(bound, seconds)),
+                     name_of(bound.limiter));
+  }
+  return formatted("impossible: {} is under the floor of {}. {}", duration_text(seconds),
+                   duration_text(bound.floor_seconds),
+                   subject.has_reference
+                       ? "The answer is verified, so the spec's work is overstated: correct its \"work\"."
+                       : "Either the kernel skips work or the spec overstates it: add a \"reference\" to find out.");
+}
+
+std::string failure_text(const Trial& trial) {
+  return formatted("{}{}{}", name_of(trial.outcome), trial.detail.empty() ? "" : ": ", one_line(trial.detail));
+}
+
+std::string outcomes_text(const Result& result) {
+  std::vector<std::string> parts;
+  for (const auto& [outcome, count] : result.outcomes) {
+    if (count > 0) parts.push_back(formatted("{} {}", count, outcome));
+  }
+  return parts.empty() ? "no trials" : one_line(join(parts, ", "));
+}
+
+}  // namespace rooftune

@@ -1,0 +1,57 @@
+// Figures and phrases that several outputs share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+/// Nothing if there is no trial or it failed.
+std::optional<Timing> timing_of(const std::optional<Trial>& trial);
+
+/// The default's time over the winner's, if both have one.
+std::optional<double> gain(const Result& result);
+
+/// The time with a knob's worst value over the time with its best, each with the other knobs tuned.
+double knob_worth(const std::vector<ValueTime>& values);
+
+/// "1 trial", "2 trials".
+std::string counted(std::uint64_t count, const std::string& noun);
+
+/// "transpose/square", and " (warm)" where that applies.
+std::string subject_text(const Subject& subject);
+
+/// The device's name, with a label unless the figures are measurements of it.
+std::string device_text(const Device& device, Origin origin);
+
+/// The knobs, or "(no knobs)".
+std::string configuration_text(const Assignment& configuration);
+
+/// "176.1 us to 176.9 us".
+std::string interval_text(const Timing& timing);
+
+/// "176.4 us (176.1 us to 176.9 us)".
+std::string timing_text(const Timing& timing);
+
+/// "93%".
+std::string share_text(double share);
+
+/// "verified" or "agrees with the default".
+std::string verification_text(const Subject& subject);
+
+/// The verdict, the share of the roof and the limiter; or what follows from a time under the floor.
+std::string verdict_text(const Subject& subject, const Bound& bound, double seconds);
+
+/// "wrong_answer: " and the detail.
+std::string failure_text(const Trial& trial);
+
+/// "40 correct, 2 faulted".
+std::string outcomes_text(const Result& result);
+
+inline constexpr const char* clock_drop_text = "the GPU's clock dropped during timing, so the time may be too long";
+
+}  // namespace rooftune

@@ -1,0 +1,49 @@
+// What Progress says, apart from the clock and the terminal.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+class ProgressLines {
+ public:
+  /// With a status bar there is no need for lines about the count or the best time.
+  ProgressLines(Subject subject, std::optional<std::uint64_t> planned, std::optional<double> budget_seconds,
+                bool has_bar);
+
+  [[nodiscard]] std::string opening() const;
+
+  /// Counts the trial, and returns the lines to log for it.
+  std::vector<std::string> add(const Trial& trial, bool measured, double elapsed_seconds);
+
+  /// The status bar, in ASCII, shorter than `columns`: a line that wraps cannot be replaced.
+  [[nodiscard]] std::string bar(double elapsed_seconds, std::size_t columns) const;
+
+  [[nodiscard]] std::string confirming(std::size_t finalists) const;
+
+  /// Counts of the failures that got no line. Each is reported once.
+  std::vector<std::string> take_unlisted_failures();
+
+ private:
+  [[nodiscard]] std::optional<double> seconds_left(double elapsed_seconds) const;
+  [[nodiscard]] std::string count_text(double elapsed_seconds) const;
+
+  Subject subject_;
+  std::optional<std::uint64_t> planned_;
+  std::optional<double> budget_seconds_;
+  bool has_bar_;
+  std::uint64_t finished_ = 0;
+  std::uint64_t measured_ = 0;
+  std::uint64_t failed_ = 0;
+  std::map<Outcome, std::uint64_t> failures_;
+  std::optional<double> best_seconds_;
+  double last_count_seconds_ = 0;
+};
+
+}  // namespace rooftune

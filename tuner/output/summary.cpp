@@ -1,0 +1,101 @@
+// The table that ends a tune.
+#include <map>
+#include <sstream>
+
+#include "tuner/output/findings.h"
+#include "tuner/output/report.h"
+#include "tuner/output/table.h"
+
+namespace rooftune {
+namespace {
+
+using Entries = std::vector<const Entry*>;
+
+std::string label(const Entry& entry) {
+  return subject_text(entry.result.subject) + (entry.stale_reason.empty() ? "" : " STALE");
+}
+
+Row figures(const Entry& entry) {
+  const Result& result = entry.result;
+  const std::string limiter(name_of(result.bound.limiter));
+  const std::optional<Timing> timing = timing_of(result.winner);
+  if (!timing) return {label(entry), "-", "-", "-", "-", limiter};
+  const std::optional<double> gained = gain(result);
+  return {label(entry),
+          duration_text(timing->seconds),
+          interval_text(*timing),
+          gained ? formatted("{:.2f}x", *gained) : "-",
+          share_text(efficiency(result.bound, timing->seconds)),
+          limiter};
+}
+
+bool fits_page(const std::string& text) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.size() > page_columns) return false;
+  }
+  return true;
+}
+
+/// The winners are the last column if they fit there, and otherwise a list below.
+std::string winners_table(const Entries& entries) {
+  std::vector<Row> narrow{{"problem", "time", "interval", "gain", "roof", "limiter"}};
+  std::vector<Row> wide = narrow;
+  wide.front().emplace_back("winner");
+  std::string list;
+  for (const Entry* entry : entries) {
+    const std::optional<Trial>& winner = entry->result.winner;
+    const std::string configuration = winner ? configuration_text(winner->configuration) : "none";
+    narrow.push_back(figures(*entry));
+    wide.emplace_back(narrow.back()).push_back(configuration);
+    list += paragraph_text("  " + label(*entry) + ": ", configuration);
+  }
+  const std::string text = table_text(wide, "  ");
+  return fits_page(text) ? text : table_text(narrow, "  ") + "Winners\n" + list;
+}
+
+std::vector<std::string> notes(const Result& result) {
+  std::vector<std::string> found;
+  if (!result.winner || !result.winner->timing) {
+    found.push_back(formatted("no configuration was correct ({})", outcomes_text(result)));
+  } else {
+    const double seconds = result.winner->timing->seconds;
+    if (verdict(result.bound, seconds) == Verdict::impossible) {
+      found.push_back(verdict_text(result.subject, result.bound, seconds));
+    }
+    if (!result.subject.has_reference) found.emplace_back("agrees with the default; the spec has no reference");
+    if (!result.ties.empty()) found.push_back("a tie with " + counted(result.ties.size(), "other configuration"));
+    if (result.winner->clock_dropped) found.emplace_back(clock_drop_text);
+    if (!result.failures.empty()) found.push_back(outcomes_text(result));
+  }
+  if (!result.dead_knobs.empty()) found.push_back("dead knobs, which change nothing: " + join(result.dead_knobs, ", "));
+  found.insert(found.end(), result.warnings.begin(), result.warnings.end());
+  return found;
+}
+
+std::string notes_text(const Entries& entries) {
+  std::string text;
+  for (const Entry* entry : entries) {
+    const std::string lead = "  " + subject_text(entry->result.subject) + ": ";
+    if (!entry->stale_reason.empty()) {
+      text += paragraph_text(lead, "STALE: " + entry->stale_reason);
+      text += lead + "renew with " + one_line(renewal_command(entry->result.subject)) + "\n";
+    }
+    for (const std::string& note : notes(entry->result)) text += paragraph_text(lead, note);
+  }
+  return text.empty() ? "" : "Notes\n" + text;
+}
+
+}  // namespace
+
+std::string summary_text(const std::vector<Entry>& entries) {
+  std::map<std::string, Entries> by_device;
+  for (const Entry& entry : entries) by_device[device_text(entry.profile.device, origin_of(entry))].push_back(&entry);
+  std::vector<std::string> parts;
+  parts.reserve(by_device.size());
+  for (const auto& [device, group] : by_device)
+    parts.push_back(device + "\n" + winners_table(group) + notes_text(group));
+  return join(parts, "\n");
+}
+
+}  // namespace rooftune

@@ -1,0 +1,60 @@
+#include "tuner/output/table.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "tuner/support/text.h"
+
+namespace rooftune {
+namespace {
+
+constexpr std::size_t gap_columns = 2;
+
+/// UTF-8's continuation bytes take no column.
+std::size_t columns_of(const std::string& text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+}
+
+std::string finished(std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + "\n";
+}
+
+}  // namespace
+
+std::string table_text(const std::vector<Row>& rows, const std::string& indent) {
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], columns_of(one_line(row[column])));
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::string line = indent;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string cell = one_line(row[column]);
+      line += cell + std::string(widths[column] - columns_of(cell) + gap_columns, ' ');
+    }
+    text += finished(line);
+  }
+  return text;
+}
+
+std::string paragraph_text(const std::string& lead, const std::string& text) {
+  std::string lines;
+  std::string line = one_line(lead);
+  const std::size_t margin = columns_of(line);
+  std::istringstream words(one_line(text));
+  for (std::string word; std::getline(words, word, ' ');) {
+    if (columns_of(line) > margin && columns_of(line) + columns_of(word) > page_columns) {
+      lines += finished(line);
+      line.assign(margin, ' ');
+    }
+    line += word + " ";
+  }
+  return lines + finished(line);
+}
+
+}  // namespace rooftune
