@@ -2,13 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/profile.h"
+#include "models/roofline.h"
 #include "tuner/spec/expression.h"
 #include "tuner/spec/plan.h"
+#include "tuner/spec/text_template.h"
 #include "tuner/support/files.h"
 
 namespace rooftune {
@@ -32,6 +35,14 @@ struct Knob {
   std::string macro;  ///< empty unless it is passed as one
 };
 
+/// One scalar of an argument or constant. The name of a buffer or view is already replaced by that name as a string.
+struct OperandSpec {
+  std::string member;  ///< as in Operand
+  Expression value;
+};
+
+using ArgumentSpec = std::vector<OperandSpec>;
+
 struct LaunchSpec {
   std::string name;  ///< an identifier; launches that share one have conditions that exclude each other
   std::string field;
@@ -39,6 +50,17 @@ struct LaunchSpec {
   std::vector<Expression> block;
   std::optional<Expression> shared_bytes;
   std::optional<Expression> when;
+  TextTemplate kernel;
+  std::vector<ArgumentSpec> arguments;
+};
+
+struct FillSpec {
+  FillKind kind = FillKind::uniform;
+  std::vector<Expression> parameters;  ///< as in Fill; empty for the defaults
+  Expression element;                  ///< for an expression
+  TextTemplate file;
+  LaunchSpec launch;
+  Path source;  ///< the launch's; absolute
 };
 
 struct BufferSpec {
@@ -49,7 +71,38 @@ struct BufferSpec {
   std::optional<Expression> offset;
   Expression elements;  ///< to allocate
   std::optional<Expression> clear;
+  TextTemplate type;
+  FillSpec fill;                            ///< inputs only
+  std::optional<Expression> initial_value;  ///< scratch only
+  std::optional<Expression> relative_tolerance;
+  std::optional<Expression> absolute_tolerance;
 };
+
+struct ConstantSpec {
+  std::string symbol;
+  ArgumentSpec value;
+};
+
+struct DataSetSpec {
+  std::string name;
+  std::map<std::string, FillSpec> fills;  ///< by buffer: those that it replaces
+};
+
+/// Has launches or files, or neither if the spec has no reference.
+struct ReferenceSpec {
+  Path source;  ///< absolute; the spec's unless it has its own
+  std::vector<LaunchSpec> launches;
+  std::vector<std::string> clear;
+  std::map<std::string, TextTemplate> files;  ///< by output
+};
+
+struct WorkSpec {
+  double Work::* quantity = nullptr;
+  Expression amount;
+};
+
+constexpr bool is_input(Access access) { return access == Access::read || access == Access::read_write; }
+constexpr bool is_output(Access access) { return access == Access::write || access == Access::read_write; }
 
 enum class Score : std::uint8_t { worst, mean };
 constexpr auto enum_names(Score /*tag*/) { return std::array{"worst", "mean"}; }
@@ -70,6 +123,14 @@ struct Spec {
   std::vector<LaunchSpec> launches;
   Score score = Score::worst;
   std::optional<double> timeout_seconds;
+  std::vector<std::string> field_names;  ///< of every problem, in the first one's order
+  std::map<std::string, TextTemplate> defines;
+  std::vector<View> views;
+  std::vector<ConstantSpec> constants;
+  std::vector<DataSetSpec> data;
+  std::optional<Expression> setup_reuse;
+  ReferenceSpec reference;
+  std::vector<WorkSpec> work;
 };
 
 /// Whether the right answer comes from reference launches or files, and not from the default configuration.

@@ -1,0 +1,115 @@
+// From a spec's text to JSON.
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "tuner/spec/spec_node.h"
+
+namespace rooftune::reader {
+namespace {
+
+using Event = Document::parse_event_t;
+
+/// Follows the parser to refuse repeated keys, of which it would keep the last, and nesting without end.
+class StructureCheck {
+ public:
+  explicit StructureCheck(std::string file) : file_(std::move(file)) {}
+
+  bool operator()(int /*depth*/, Event event, const Document& parsed) {
+    if (event == Event::key) {
+      add_key(parsed.get<std::string>());
+    } else if (event == Event::object_start || event == Event::array_start) {
+      if (open_.size() == max_depth) throw InputError("{}: is nested more than {} deep", file_, max_depth);
+      open_.emplace_back();
+    } else {
+      if (event != Event::value) open_.pop_back();
+      if (!open_.empty()) ++open_.back().finished_items;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t max_depth = 64;
+
+  struct Container {
+    std::set<std::string> keys;  ///< empty for a list
+    std::string last_key;
+    std::size_t finished_items = 0;
+  };
+
+  void add_key(const std::string& key) {
+    open_.back().last_key = key;
+    if (open_.back().keys.insert(key).second) return;
+    std::string field;
+    for (const Container& container : open_) {
+      if (!container.keys.empty() && !field.empty()) field += '.';
+      field += container.keys.empty() ? formatted("[{}]", container.finished_items) : container.last_key;
+    }
+    throw InputError("{}: {}: the key is repeated (remove or rename one)", file_, one_line(field));
+  }
+
+  std::string file_;
+  std::vector<Container> open_;
+};
+
+struct Cause {
+  std::string_view sign;
+  std::string_view explanation;
+};
+
+constexpr std::string_view trailing_comma = "JSON allows no trailing comma (remove the comma before this bracket)";
+
+/// By the parser's message.
+constexpr std::array message_causes{
+    Cause{"unexpected '}'; expected string literal", trailing_comma},
+    Cause{"unexpected ']'; expected '['", trailing_comma},
+    Cause{"unexpected end of input", "the file ends too early (is it empty, or is a bracket missing?)"},
+    Cause{"UTF-8", "the text is not UTF-8 (save the file as UTF-8)"},
+    Cause{"control character", "a string has a line break or a tab (is its closing quote missing?)"},
+};
+
+/// By the text at which the parser stopped.
+constexpr std::array text_causes{
+    Cause{"'", R"(JSON has no single quotes (use "))"},
+    Cause{"\u201c", R"(JSON has no curly quotes (use "))"},
+    Cause{"\u00a0", "this is a no-break space (use a plain one)"},
+    Cause{"#", "a comment starts with //"},
+};
+
+/// The parser's message without its error number and position.
+std::string_view plain_message(const Document::exception& error) {
+  const std::string_view message = error.what();
+  const std::size_t dash = message.find(" - ");
+  return message.substr(dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3);
+}
+
+std::string explain(std::string_view message, std::string_view rest) {
+  const std::string_view complaint = message.substr(0, message.find("; last read"));
+  for (const Cause& cause : message_causes) {
+    if (complaint.find(cause.sign) != std::string_view::npos) return std::string(cause.explanation);
+  }
+  for (const Cause& cause : text_causes) {
+    if (rest.starts_with(cause.sign)) return std::string(cause.explanation);
+  }
+  return formatted("not valid JSON: {} (check the commas, quotes and brackets here)", complaint);
+}
+
+}  // namespace
+
+Document parse_document(std::string_view text, const std::string& file) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError("{}: has null bytes, so it is UTF-16 or not text (save it as UTF-8)", file);
+  }
+  try {
+    return Document::parse(text, StructureCheck(file), /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Document::parse_error& error) {
+    const std::string_view before = text.substr(0, error.byte - 1);
+    const std::size_t line_start = before.rfind('\n') + 1;
+    throw InputError("{}: line {}, column {}: {}", file, std::ranges::count(before, '\n') + 1,
+                     before.size() - line_start + 1, explain(plain_message(error), text.substr(before.size())));
+  } catch (const Document::exception& error) {
+    throw InputError("{}: {}", file, plain_message(error));
+  }
+}
+
+}  // namespace rooftune::reader
