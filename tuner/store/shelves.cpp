@@ -35,15 +35,12 @@ bool is_shelf(const Path& folder) {
 }
 
 Path new_folder(const Path& store, const Profile& profile) {
-  const Device& device = profile.device;
   const std::string origin = profile.origin == Origin::measured ? "" : formatted("-{}", name_of(profile.origin));
-  const std::string name = slug(device.name);
-  const std::string longer_name = formatted("{}-{}sm-{:.0f}gib", name, device.sm_count,
-                                            static_cast<double>(device.memory_bytes) / bytes_per_gibibyte);
-  Path folder = store / (name + origin);
+  Path folder = store / (slug(profile.device.name) + origin);
   for (int attempt = 1; is_present(profile_path(folder)); ++attempt) {
     read_stored(profile_path(folder), parse_profile);  // Only another model's profile is a reason to move on.
-    folder = store / formatted("{}{}{}", longer_name, attempt == 1 ? "" : formatted("-{}", attempt), origin);
+    folder =
+        store / formatted("{}{}{}", long_slug(profile.device), attempt == 1 ? "" : formatted("-{}", attempt), origin);
   }
   return folder;
 }
@@ -81,6 +78,11 @@ std::string slug(const std::string& device_name) {
   }
   if (words.ends_with('-')) words.pop_back();
   return words.empty() ? "gpu" : words;
+}
+
+std::string long_slug(const Device& device) {
+  return formatted("{}-{}sm-{:.0f}gib", slug(device.name), device.sm_count,
+                   static_cast<double>(device.memory_bytes) / bytes_per_gibibyte);
 }
 
 bool same_model(const Device& first, const Device& second) {

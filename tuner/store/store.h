@@ -19,6 +19,9 @@ struct Shelf {
 /// A device's name as a folder's: "nvidia-h100-80gb-hbm3".
 std::string slug(const std::string& device_name);
 
+/// For models that share a name: "nvidia-h100-80gb-hbm3-132sm-79gib".
+std::string long_slug(const Device& device);
+
 /// Whether two cards are the same model of GPU.
 bool same_model(const Device& first, const Device& second);
 

@@ -1,0 +1,149 @@
+#include "tuner/output/header_functions.h"
+
+#include <map>
+
+#include "tuner/output/cpp_text.h"
+#include "tuner/support/text.h"
+
+namespace rooftune {
+namespace {
+
+/// Translates a spec's expressions for a function that has `Config`, `problem` and `device`.
+class Translator {
+ public:
+  explicit Translator(const Spec& spec) : spec_(&spec) {}
+
+  [[nodiscard]] std::string integer(const Expression& expression) const {
+    return formatted("static_cast<long long>({})", code(expression));
+  }
+
+  [[nodiscard]] std::string condition(const Expression& expression) const {
+    return formatted("::rooftune::python::truth({})", code(expression));
+  }
+
+  [[nodiscard]] std::string extent(const std::vector<Expression>& axes, const std::string& next_line) const {
+    std::vector<std::string> parts;
+    parts.reserve(axes.size());
+    for (const Expression& axis : axes) parts.push_back(integer(axis));
+    return formatted("::rooftune::make_extent({})", join(parts, "," + next_line + "    "));
+  }
+
+ private:
+  [[nodiscard]] std::string code(const Expression& expression) const {
+    return expression.to_cpp([&](const std::string& name) {
+      if (find_named(spec_->knobs, name) != nullptr) return "Config::" + knob_member(name);
+      if (spec_->problems.front().fields.contains(name)) return "problem." + field_member(name);
+      return device_facts({}).contains(name) ? "device." + name : name;  // What remains is an index.
+    });
+  }
+
+  const Spec* spec_;
+};
+
+struct Function {
+  std::string comment;
+  std::string type;
+  std::string name;
+  std::string body;
+  std::vector<std::string> further_parameters;
+};
+
+std::string function_text(const Function& function) {
+  std::vector<std::string> parameters{"const Problem& problem", "const ::rooftune::DeviceFacts& device"};
+  parameters.insert(parameters.end(), function.further_parameters.begin(), function.further_parameters.end());
+  return formatted("{}template <class Config>\nROOFTUNE_CONSTEXPR {} {}(\n    [[maybe_unused]] {}) {{\n{}}}\n\n",
+                   comment_line(function.comment), function.type, function.name,
+                   join(parameters, ", [[maybe_unused]] "), function.body);
+}
+
+std::string return_line(const std::string& value) { return formatted("  return {};\n", value); }
+
+Function validity_function(const Spec& spec, const Translator& translate) {
+  std::string body;
+  for (const Expression& condition : spec.conditions) {
+    body +=
+        comment_line(condition.text(), "  ") + formatted("  if (!{}) return false;\n", translate.condition(condition));
+  }
+  return {"Whether the configuration meets the spec's conditions.", "bool", "is_valid", body + return_line("true")};
+}
+
+std::string shape_statement(const LaunchSpec& launch, const Translator& translate) {
+  const std::string indent = launch.when ? "    " : "  ";
+  const std::string shared_bytes = launch.shared_bytes ? translate.integer(*launch.shared_bytes) : "0";
+  const std::string next_line = "\n" + indent + "    ";
+  const std::vector<std::string> members{"true", translate.extent(launch.grid, next_line),
+                                         translate.extent(launch.block, next_line),
+                                         formatted("static_cast<unsigned>({})", shared_bytes)};
+  std::string statement = formatted("{}return {{{}}};\n", indent, join(members, "," + next_line));
+  if (!launch.when) return statement;
+  return comment_line(launch.when->text(), "  ") +
+         formatted("  if ({}) {{\n{}  }}\n", translate.condition(*launch.when), statement);
+}
+
+std::vector<Function> launch_functions(const Spec& spec, const Translator& translate) {
+  std::vector<Function> functions;
+  std::map<std::string, bool> is_conditional;
+  for (const std::vector<LaunchSpec>* launches : {&spec.setup, &spec.launches}) {
+    for (const LaunchSpec& launch : *launches) {
+      const std::string name = launch.name + "_launch";
+      if (find_named(functions, name) == nullptr) {
+        functions.push_back({launches == &spec.setup ? "A launch of the set-up." : "A launch of the pipeline.",
+                             "::rooftune::LaunchShape", name});
+      }
+      find_named(functions, name)->body += shape_statement(launch, translate);
+      is_conditional[name] = launch.when.has_value();
+    }
+  }
+  for (Function& function : functions) {
+    if (is_conditional.at(function.name)) function.body += return_line("{}");
+  }
+  return functions;
+}
+
+Function stride_function(const BufferSpec& buffer, const Translator& translate) {
+  std::string body;
+  for (std::size_t extent = 0; extent < buffer.strides.size(); ++extent) {
+    body += formatted("  if (extent == {}) return {};\n", extent, translate.integer(buffer.strides[extent]));
+  }
+  return {"Elements from one index of an extent to the next. Extent 0 is the first of the shape.",
+          "long long",
+          buffer.name + "_stride",
+          body + return_line("0"),
+          {"int extent"}};
+}
+
+Function offset_function(const BufferSpec& buffer, const std::string& offset) {
+  Function function{"The place of an element, from its logical indices.", "long long", buffer.name + "_offset",
+                    return_line(offset)};
+  for (std::size_t extent = 0; extent < buffer.shape.size(); ++extent) {
+    function.further_parameters.push_back(formatted("long long i{}", extent));
+  }
+  return function;
+}
+
+void add_buffer_functions(const BufferSpec& buffer, const Translator& translate, std::vector<Function>& functions) {
+  functions.push_back({"The elements to allocate, padding included.", "long long", buffer.name + "_elements",
+                       return_line(translate.integer(buffer.elements))});
+  functions.push_back(buffer.offset ? offset_function(buffer, translate.integer(*buffer.offset))
+                                    : stride_function(buffer, translate));
+  if (buffer.clear) {
+    functions.push_back({"Whether to zero the buffer before each run of the pipeline.", "bool",
+                         buffer.name + "_is_cleared", return_line(translate.condition(*buffer.clear))});
+  }
+}
+
+}  // namespace
+
+std::string field_member(const std::string& field) { return cpp_name(field, {"Problem"}); }
+
+std::string functions_text(const Spec& spec) {
+  const Translator translate(spec);
+  std::vector<Function> functions = launch_functions(spec, translate);
+  functions.insert(functions.begin(), validity_function(spec, translate));
+  for (const BufferSpec& buffer : spec.buffers) add_buffer_functions(buffer, translate, functions);
+  std::string text;
+  for (const Function& function : functions) text += function_text(function);
+  return text;
+}
+
+}  // namespace rooftune

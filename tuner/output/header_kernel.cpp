@@ -1,0 +1,132 @@
+#include "tuner/output/header_kernel.h"
+
+#include <algorithm>
+#include <map>
+
+#include "tuner/output/cpp_text.h"
+#include "tuner/output/findings.h"
+#include "tuner/output/header_functions.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace rooftune {
+namespace {
+
+constexpr std::size_t config_name_digits = 8;
+
+/// One type that holds the field's value in every problem.
+std::string field_type(const Spec& spec, const std::vector<Tuning>& tunings, const std::string& field) {
+  std::vector<Scalar> values;
+  values.reserve(spec.problems.size() + tunings.size());
+  for (const Problem& problem : spec.problems) values.push_back(problem.fields.at(field));
+  for (const Tuning& tuning : tunings) values.push_back(tuning.task.problem.fields.at(field));
+  const auto any_is = [&]<class Held>(const Held& /*tag*/) {
+    return std::ranges::any_of(values, [](const Scalar& value) { return std::holds_alternative<Held>(value); });
+  };
+  if (any_is(std::string())) {
+    if (!any_is(0.0) && !any_is(std::int64_t{}) && !any_is(false)) return "::rooftune::Choice";
+    throw InputError("{}: problems: \"{}\" has no C++ type: make it a string in every problem or in none", spec.label,
+                     field);
+  }
+  if (any_is(0.0)) return "double";
+  return any_is(std::int64_t{}) ? "long long" : "bool";
+}
+
+std::string problem_struct(const Spec& spec, const std::vector<Tuning>& tunings) {
+  std::vector<std::string> names;
+  std::string members;
+  for (const auto& [field, value] : spec.problems.front().fields) {
+    members += formatted("  {} {};\n", field_type(spec, tunings, field), names.emplace_back(field_member(field)));
+  }
+  check_distinct(names, spec.label + ": two fields");
+  return formatted("struct Problem {{\n{}}};\n\n", members);
+}
+
+std::string members_of(const Assignment& configuration) {
+  Assignment members;
+  for (const auto& [knob, value] : configuration) members[knob_member(knob)] = value;
+  return config_members(members);
+}
+
+/// Named after its content, so that a new result renames nothing.
+std::string config_name(const Assignment& configuration) {
+  return "Config_" + digest({members_of(configuration)}).substr(0, config_name_digits);
+}
+
+std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings) {
+  Assignment defaults;
+  std::vector<std::string> members;
+  for (const Knob& knob : spec.knobs) {
+    defaults[knob.name] = knob.values.at(knob.default_index);
+    members.push_back(knob_member(knob.name));
+  }
+  check_distinct(members, spec.label + ": two knobs");
+  std::map<Assignment, std::string> comments{{defaults, comment_line("Each knob's default.")}};
+  for (const Tuning& tuning : tunings) {
+    const std::string figure = tuning.timing ? timing_text(*tuning.timing) : "not tuned";
+    const bool is_replay = tuning.timing && origin_of(*tuning.entry) == Origin::replay;
+    comments[tuning.configuration] += comment_line(
+        formatted("{}::{}: {}{}", tuning.device_name, tuning.problem_name, figure, is_replay ? ", replayed" : ""));
+  }
+  std::string text;
+  for (const auto& [configuration, comment] : comments) {
+    text += formatted("{}struct {} {{\n{}}};\n\n", comment, config_name(configuration), members_of(configuration));
+  }
+  return text + formatted("using Default = {};\n\n", config_name(defaults));
+}
+
+std::string provenance(const Tuning& tuning) {
+  Subject subject = tuning.entry->result.subject;
+  if (!tuning.timing) {
+    if (subject.spec.empty()) subject.spec = tuning.task.spec->path;
+    return comment_line(formatted("NOT TUNED: the default stands in, since {}", tuning.default_reason)) +
+           comment_line("Renew with: " + renewal_command(subject));
+  }
+  return comment_line(formatted("{}, {} L2, {}", timing_text(*tuning.timing), name_of(subject.cache),
+                                verification_text(subject))) +
+         comment_line(formatted("Compiler: {}; flags: {}", subject.compiler,
+                                subject.flags.empty() ? "none" : join(subject.flags, " ")));
+}
+
+std::string tuning_struct(const Tuning& tuning) {
+  return provenance(tuning) + formatted(R"(struct {} {{
+  using Config = {};
+  static constexpr Problem problem{};
+  static constexpr ::rooftune::DeviceFacts device = facts;
+  static constexpr double seconds = {};
+  static constexpr bool is_tuned = {};
+}};
+
+)",
+                                        tuning.problem_name, config_name(tuning.configuration),
+                                        initializer_text(tuning.task.problem.fields, "  "),
+                                        to_constant(tuning.timing.value_or(Timing()).seconds),
+                                        tuning.timing.has_value());
+}
+
+std::string device_namespaces(const std::vector<Tuning>& tunings) {
+  std::map<std::string, std::string> namespaces;
+  for (const Tuning& tuning : tunings) {
+    std::string& text = namespaces[tuning.device_name];
+    if (text.empty()) {
+      text = comment_line(device_text(tuning.task.device, origin_of(*tuning.entry))) +
+             formatted("namespace {} {{\n\ninline constexpr ::rooftune::DeviceFacts facts{};\n\n", tuning.device_name,
+                       initializer_text(device_facts(tuning.task.device), ""));
+    }
+    text += tuning_struct(tuning);
+  }
+  std::string all;
+  for (const auto& [name, text] : namespaces) all += formatted("{}}}  // namespace {}\n\n", text, name);
+  return all;
+}
+
+}  // namespace
+
+std::string kernel_namespace_text(const Spec& spec, const std::vector<Tuning>& tunings) {
+  return (spec.description.empty() ? "" : comment_line(spec.description)) +
+         formatted("namespace rooftune::tuned::{0} {{\n\n{1}{2}{3}{4}}}  // namespace rooftune::tuned::{0}\n",
+                   cpp_name(spec.name), problem_struct(spec, tunings), config_structs(spec, tunings),
+                   functions_text(spec), device_namespaces(tunings));
+}
+
+}  // namespace rooftune

@@ -1,0 +1,14 @@
+// One kernel's namespace in a header.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tuner/output/header_tunings.h"
+
+namespace rooftune {
+
+/// `Problem`, the configurations, the functions, and a struct for each of the tunings.
+std::string kernel_namespace_text(const Spec& spec, const std::vector<Tuning>& tunings);
+
+}  // namespace rooftune

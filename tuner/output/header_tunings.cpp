@@ -1,0 +1,85 @@
+#include "tuner/output/header_tunings.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "tuner/output/cpp_text.h"
+#include "tuner/spec/space.h"
+#include "tuner/store/store.h"
+
+namespace rooftune {
+namespace {
+
+/// The name of the device, made longer only where another entry would have the same.
+std::string device_name(const Entry& entry, const std::vector<Entry>& entries) {
+  const Device& device = entry.profile.device;
+  bool has_namesake = false;
+  bool has_measurements = false;
+  for (const Entry& other : entries) {
+    if (same_model(other.profile.device, device)) {
+      has_measurements = has_measurements || origin_of(other) == Origin::measured;
+    } else {
+      has_namesake = has_namesake || slug(other.profile.device.name) == slug(device.name);
+    }
+  }
+  std::string name = has_namesake ? long_slug(device) : slug(device.name);
+  if (has_measurements && origin_of(entry) != Origin::measured) name += formatted("_{}", name_of(origin_of(entry)));
+  std::ranges::replace(name, '-', '_');
+  return cpp_name(is_identifier(name) ? name : "gpu_" + name);
+}
+
+std::string problem_name(const Subject& subject) {
+  return cpp_name(subject.problem + (subject.cache == CacheMode::warm ? "_warm" : ""),
+                  {"Config", "Problem", "device", "facts", "is_tuned", "problem", "seconds"});
+}
+
+/// The problem as the spec has it now. One that was tuned through overrides keeps those fields that still exist.
+Problem current_problem(const Spec& spec, const Subject& subject) {
+  if (const Problem* listed = find_named(spec.problems, subject.problem)) return *listed;
+  Problem problem = spec.problems.front();
+  problem.name = subject.problem;
+  for (auto& [field, value] : problem.fields) {
+    if (subject.fields.contains(field)) value = subject.fields.at(field);
+  }
+  return problem;
+}
+
+Tuning choose_tuning(const ExportedKernel& kernel, const Entry& entry) {
+  const Result& result = entry.result;
+  Tuning tuning{.entry = &entry,
+                .task = {kernel.spec, current_problem(*kernel.spec, result.subject), entry.profile.device},
+                .device_name = device_name(entry, kernel.entries),
+                .problem_name = problem_name(result.subject)};
+  const Space space(tuning.task);
+  std::optional<Point> point;
+  if (!entry.stale_reason.empty()) {
+    tuning.default_reason = "the winner is stale: " + entry.stale_reason;
+  } else if (!result.winner) {
+    tuning.default_reason = "there is no winner";
+  } else if (result.subject.fields != tuning.task.problem.fields) {
+    tuning.default_reason = "the winner is for other fields: " + to_text(result.subject.fields);
+  } else if (point = space.find(result.winner->configuration); point) {
+    tuning.timing = result.winner->timing;
+  } else {
+    tuning.default_reason = "the spec no longer allows the winner";
+  }
+  tuning.configuration = space.configuration(point.value_or(space.baseline()));
+  return tuning;
+}
+
+}  // namespace
+
+std::vector<Tuning> choose_tunings(const ExportedKernel& kernel) {
+  std::vector<Tuning> tunings;
+  std::vector<std::string> names;
+  for (const Entry& entry : kernel.entries) {
+    const Tuning& tuning = tunings.emplace_back(choose_tuning(kernel, entry));
+    names.push_back(tuning.device_name + "::" + tuning.problem_name);
+  }
+  check_distinct(names, kernel.spec->label + ": two results");
+  std::ranges::sort(tunings, {},
+                    [](const Tuning& tuning) { return std::tie(tuning.device_name, tuning.problem_name); });
+  return tunings;
+}
+
+}  // namespace rooftune
