@@ -52,8 +52,8 @@ ROOFTUNE_CONSTEXPR Value to_int(Value a) { return static_cast<long long>(a); }
 ROOFTUNE_CONSTEXPR Value to_float(Value a) { return a.real; }
 
 // A Choice keeps only the hash of its text.
-bool less(Choice a, Choice b) = delete;
-Value add(Choice a, Choice b) = delete;
+ROOFTUNE_CONSTEXPR bool less(Choice a, Choice b) = delete;
+ROOFTUNE_CONSTEXPR Value add(Choice a, Choice b) = delete;
 
 namespace detail {
 

@@ -50,6 +50,7 @@ class Condition final : public Constraint {
 
   [[nodiscard]] std::string complaint(const Point& point) const override {
     Assignment values = scope_->constants;
+    for (const Knob& knob : scope_->knobs) values[knob.name] = knob.values.front();  // for "did you mean"
     for (const std::size_t knob : knobs_) values[scope_->knobs[knob].name] = scope_->knobs[knob].values[point[knob]];
     try {
       static_cast<void>(expression_.holds(values));
