@@ -84,8 +84,10 @@ std::string view_obstacle(const View& view, const Buffer& buffer) {
   if (view.filter == Filter::linear && !is_floating(scalar) && !view.normalized_values) {
     return R"(a "linear" filter cannot give integers (use "point", or "normalized_values": true))";
   }
-  if (buffer.layout.strides.back() != 1 && buffer.shape.back() > 1) {
-    return formatted(R"(the elements of a row of "{}" are not adjacent (make its last stride 1))", buffer.name);
+  const bool has_rows =
+      !buffer.layout.strides.empty() && (buffer.layout.strides.back() == 1 || buffer.shape.back() == 1);
+  if (!view.in_array && !has_rows) {
+    return formatted(R"("{}" is not stored in rows (give it a "pitch", or use "memory": "array"))", buffer.name);
   }
   return "";
 }

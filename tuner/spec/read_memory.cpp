@@ -91,7 +91,6 @@ std::string read_viewed_buffer(const Node& node, const Spec& spec) {
   if (buffer.shape.size() > 2) {
     node.fail(R"("{}" has {} extents (a texture or surface has one or two))", buffer.name, buffer.shape.size());
   }
-  if (buffer.offset) node.fail(R"("{}" is not stored in rows (give it a "pitch" for its "offset"))", buffer.name);
   return buffer.name;
 }
 
