@@ -90,6 +90,17 @@ std::set<std::string> memory_in(const Plan& plan) {
   return names;
 }
 
+/// Such a buffer's layout is the array's own, so the spec's is left for the configurations that pass a pointer.
+bool is_only_in_array(const std::string& buffer, const Plan& plan) {
+  bool is_viewed = false;
+  for (const View& view : plan.views) {
+    if (view.buffer != buffer) continue;
+    if (!view.in_array) return false;
+    is_viewed = true;
+  }
+  return is_viewed && !memory_in(plan).contains(buffer);
+}
+
 Plan plan_trial(const Task& task, const Assignment& configuration) {
   const Spec& spec = *task.spec;
   const Assignment scope = scope_of(task, configuration);
@@ -105,9 +116,10 @@ Plan plan_trial(const Task& task, const Assignment& configuration) {
   check_launch_names(spec, scope);
   const std::set<std::string> used = complete_plan(plan, spec, scope, memory);
   for (const BufferSpec& buffer : spec.buffers) {
-    if (buffer.access != Access::scratch || used.contains(buffer.name)) {
-      plan.buffers.push_back(plan_buffer(buffer, scope));
-    }
+    if (buffer.access == Access::scratch && !used.contains(buffer.name)) continue;
+    const bool is_dense = is_only_in_array(buffer.name, plan);
+    plan.buffers.push_back(is_dense ? plan_dense_buffer(buffer, scope) : plan_buffer(buffer, scope));
+    plan.buffers.back().clear = buffer.clear && buffer.clear->holds(scope);
   }
   check_views(plan, spec);
   return plan;

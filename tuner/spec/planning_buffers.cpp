@@ -84,10 +84,9 @@ std::string view_obstacle(const View& view, const Buffer& buffer) {
   if (view.filter == Filter::linear && !is_floating(scalar) && !view.normalized_values) {
     return R"(a "linear" filter cannot give integers (use "point", or "normalized_values": true))";
   }
-  const bool has_rows =
-      !buffer.layout.strides.empty() && (buffer.layout.strides.back() == 1 || buffer.shape.back() == 1);
-  if (!view.in_array && !has_rows) {
-    return formatted(R"("{}" is not stored in rows (give it a "pitch", or use "memory": "array"))", buffer.name);
+  if (buffer.layout.strides.empty() || buffer.layout.strides.back() != 1) {
+    return formatted(R"("{}" is not stored in rows (give it a "pitch", or pass only an array that views it))",
+                     buffer.name);
   }
   return "";
 }
@@ -107,7 +106,6 @@ Buffer plan_dense_buffer(const BufferSpec& spec, const Assignment& scope) {
 
 Buffer plan_buffer(const BufferSpec& spec, const Assignment& scope) {
   Buffer buffer = plan_dense_buffer(spec, scope);
-  buffer.clear = spec.clear && spec.clear->holds(scope);
   buffer.layout = {};
   for (const Expression& stride : spec.strides) buffer.layout.strides.push_back(integer_from(1, stride, scope));
   check_overlap(buffer, spec);

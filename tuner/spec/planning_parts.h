@@ -55,7 +55,7 @@ void require_a_launch(const Plan& plan, const std::vector<LaunchSpec>& launches)
 /// views in use. Returns the names of the buffers and views in use.
 std::set<std::string> complete_plan(Plan& plan, const Spec& spec, const Assignment& scope, const Memory& memory);
 
-/// A buffer with no padding, and not cleared.
+/// A buffer with no padding, and one with its own layout. Neither is cleared.
 Buffer plan_dense_buffer(const BufferSpec& spec, const Assignment& scope);
 Buffer plan_buffer(const BufferSpec& spec, const Assignment& scope);
 

@@ -58,6 +58,7 @@ void declare_names(const Node& root, Names& names) {
   for (const Node& buffer : root.members_of("buffers")) names.declare(buffer, NameKind::buffer);
   for (const Node& texture : root.members_of("textures")) names.declare(texture, NameKind::view);
   for (const Node& surface : root.members_of("surfaces")) names.declare(surface, NameKind::view);
+  for (const Node& let : root.members_of("let")) names.declare(let, NameKind::let);
   for (const Node& let : root.members_of("let")) names.define(let);
 }
 

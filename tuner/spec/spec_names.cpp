@@ -66,11 +66,7 @@ void Names::declare(const Node& member, NameKind kind) {
   if (is_memory(kind)) memory_.emplace(name, Expression::literal(name, member.origin()));
 }
 
-void Names::define(const Node& member) {
-  Expression value = expression(member, {.memory = true});
-  declare(member, NameKind::let);
-  lets_.emplace(member.key(), std::move(value));
-}
+void Names::define(const Node& member) { lets_.emplace(member.key(), expression(member, {.memory = true})); }
 
 Expression Names::expression(const Node& node, const Visibility& visible) const {
   if (node.is_text()) return parse(node.text(), node, visible);
@@ -122,6 +118,7 @@ void Names::check_name(const std::string& name, const Node& node, const Visibili
   }
   check_kind(name, "", node, visible);
   if (declared->second != NameKind::let) return;
+  if (!lets_.contains(name)) node.fail(R"("{}" is used before it is defined (move it up in "let"))", name);
   for (const std::string& used : lets_.at(name).names()) {
     check_kind(used, formatted(R"(, which "{}" uses)", name), node, visible);
   }

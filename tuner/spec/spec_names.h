@@ -44,7 +44,7 @@ class Names {
   /// Declares the key of `member`.
   void declare(const Node& member, NameKind kind);
 
-  /// Declares a `let`, which may use everything declared so far.
+  /// Gives its value to a declared `let`, which may use those defined before it.
   void define(const Node& member);
 
   [[nodiscard]] bool contains(const std::string& name) const { return kinds_.contains(name); }
