@@ -2,20 +2,11 @@
 
 #include <algorithm>
 
+#include "tuner/spec/spec_names.h"
 #include "tuner/support/errors.h"
 
 namespace rooftune {
 namespace {
-
-/// Up to C++20, with the macros that GCC and the C library define in lower case.
-constexpr std::string_view keywords =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class"
-    " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
-    " default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int"
-    " long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
-    " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template"
-    " this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile"
-    " wchar_t while xor xor_eq errno linux unix ";
 
 std::string_view without_final_spaces(std::string_view text) { return text.substr(0, text.find_last_not_of(' ') + 1); }
 
@@ -56,11 +47,8 @@ std::string comment_line(const std::string& text, const std::string& indent) {
 
 std::string cpp_name(const std::string& name, std::initializer_list<std::string_view> taken) {
   check_identifier(name);
-  const bool is_keyword = keywords.find(" " + name + " ") != std::string_view::npos;
-  return is_keyword || std::ranges::find(taken, name) != taken.end() ? name + "_" : name;
+  return !reader::is_usable_name(name) || std::ranges::find(taken, name) != taken.end() ? name + "_" : name;
 }
-
-std::string knob_member(const std::string& knob) { return cpp_name(knob, {"Config"}); }
 
 void check_distinct(std::vector<std::string> names, const std::string& what) {
   std::ranges::sort(names);

@@ -17,9 +17,6 @@ std::string comment_line(const std::string& text, const std::string& indent = ""
 /// identifier.
 std::string cpp_name(const std::string& name, std::initializer_list<std::string_view> taken = {});
 
-/// What a knob is called in a `Config`.
-std::string knob_member(const std::string& knob);
-
 /// Throws an InputError if two of the names are equal. `what` is like "scale.json: two problems".
 void check_distinct(std::vector<std::string> names, const std::string& what);
 

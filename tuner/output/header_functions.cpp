@@ -31,7 +31,7 @@ class Translator {
  private:
   [[nodiscard]] std::string code(const Expression& expression) const {
     return expression.to_cpp([&](const std::string& name) {
-      if (find_named(spec_->knobs, name) != nullptr) return "Config::" + knob_member(name);
+      if (find_named(spec_->knobs, name) != nullptr) return "Config::" + name;
       if (spec_->problems.front().fields.contains(name)) return "problem." + field_member(name);
       return device_facts({}).contains(name) ? "device." + name : name;  // What remains is an index.
     });

@@ -42,25 +42,14 @@ std::string problem_struct(const Spec& spec, const std::vector<Tuning>& tunings)
   return formatted("struct Problem {{\n{}}};\n\n", members);
 }
 
-std::string members_of(const Assignment& configuration) {
-  Assignment members;
-  for (const auto& [knob, value] : configuration) members[knob_member(knob)] = value;
-  return config_members(members);
-}
-
 /// Named after its content, so that a new result renames nothing.
 std::string config_name(const Assignment& configuration) {
-  return "Config_" + digest({members_of(configuration)}).substr(0, config_name_digits);
+  return "Config_" + digest({config_members(configuration)}).substr(0, config_name_digits);
 }
 
 std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings) {
   Assignment defaults;
-  std::vector<std::string> members;
-  for (const Knob& knob : spec.knobs) {
-    defaults[knob.name] = knob.values.at(knob.default_index);
-    members.push_back(knob_member(knob.name));
-  }
-  check_distinct(members, spec.label + ": two knobs");
+  for (const Knob& knob : spec.knobs) defaults[knob.name] = knob.values.at(knob.default_index);
   std::map<Assignment, std::string> comments{{defaults, comment_line("Each knob's default.")}};
   for (const Tuning& tuning : tunings) {
     const std::string figure = tuning.timing ? timing_text(*tuning.timing) : "not tuned";
@@ -70,7 +59,7 @@ std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings)
   }
   std::string text;
   for (const auto& [configuration, comment] : comments) {
-    text += formatted("{}struct {} {{\n{}}};\n\n", comment, config_name(configuration), members_of(configuration));
+    text += formatted("{}struct {} {{\n{}}};\n\n", comment, config_name(configuration), config_members(configuration));
   }
   return text + formatted("using Default = {};\n\n", config_name(defaults));
 }

@@ -1,0 +1,226 @@
+#include "tuner/output/header.h"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "tuner/output/cpp_text.h"
+#include "tuner/store/tests/examples.h"
+#include "tuner/support/tests/testing.h"
+
+namespace rooftune {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using testing::input_error_of;
+
+constexpr const char* scale_spec = R"json({
+  "name": "scale", "source": "kernel.cuh",
+  "problems": [{"name": "large", "n": 1000}, {"name": "device", "n": 10}],
+  "knobs": {"tile": {"values": [32, 64]}, "layout": {"values": ["plain", "padded"]}, "unroll": {"values": [2, 4]}},
+  "where": ["tile <= 4 * n"],
+  "buffers": {
+    "input": {"type": "float", "shape": [4, "n"], "access": "read", "offset": "i1 * 4 + i0", "size": "4 * n"},
+    "output": {"type": "float", "shape": [4, "n"], "access": "write", "clear": "tile > 32",
+               "pitch": "n + 8 if layout == 'padded' else n"}
+  },
+  "launches": [
+    {"kernel": "scale<Config>", "block": ["tile", 2], "grid": ["min(ceil_div(n, tile), sm_count)"],
+     "shared": "tile * 4", "args": ["output", "input"]},
+    {"kernel": "finish", "when": "layout == 'plain'", "block": [1], "grid": ["n"], "args": ["output"]}
+  ]
+})json";
+
+constexpr const char* macro_spec = R"json({
+  "name": "old", "source": "kernel.cuh", "defines": {"LENGTH": "{n}"},
+  "problems": [{"name": "large", "n": 1000}, {"name": "small", "n": 10}],
+  "knobs": {"tile": {"values": [32, 64], "macro": true}, "layout": {"values": ["plain", "padded"], "macro": "LAYOUT"}},
+  "buffers": {"output": {"type": "float", "shape": ["n"], "access": "write"}},
+  "launches": [{"kernel": "old", "block": ["tile"], "grid": [1], "args": ["output"]}]
+})json";
+
+constexpr const char* scale_checks = R"(
+  #include "tuned.h"
+  namespace scale = rooftune::tuned::scale;
+  using Large = scale::example_gpu::large;
+  using Config = Large::Config;
+  static_assert(Large::is_tuned && Large::seconds == 100e-6 && Large::problem.n == 1000);
+  static_assert(Config::tile == 64 && Config::layout == "padded" && Config::unroll == 2);
+  static_assert(scale::Default::tile == 32 && scale::Default::layout == "plain");
+  constexpr auto shape = scale::scale_launch<Config>(Large::problem, Large::device);
+  static_assert(shape.enabled && shape.grid.x == 16 && shape.grid.y == 1 && shape.shared_bytes == 256);
+  static_assert(shape.block.x == 64 && shape.block.y == 2 && shape.block.z == 1);
+  static_assert(scale::scale_launch<Config>({1 << 20}, Large::device).grid.x == 100);
+  static_assert(!scale::finish_launch<Config>(Large::problem, Large::device).enabled);
+  static_assert(scale::finish_launch<scale::Default>({7}, Large::device).grid.x == 7);
+  static_assert(scale::finish_launch<scale::Default>({(1LL << 32) + 7}, Large::device).grid.x == 0);
+  static_assert(scale::is_valid<Config>({16}, Large::device) && !scale::is_valid<Config>({15}, Large::device));
+  static_assert(scale::output_stride<Config>(Large::problem, Large::device, 0) == 1008);
+  static_assert(scale::output_stride<Config>(Large::problem, Large::device, 1) == 1);
+  static_assert(scale::output_elements<Config>(Large::problem, Large::device) == 4032);
+  static_assert(scale::output_is_cleared<Config>(Large::problem, Large::device));
+  static_assert(scale::input_offset<Config>(Large::problem, Large::device, 3, 10) == 43);
+)";
+
+class Header : public ::testing::Test {
+ public:
+  Spec spec_from(const std::string& text) const {
+    write_file(folder.path() / "kernel.cuh", "");
+    write_file(folder.path() / "spec.json", text);
+    return read_spec(folder.path() / "spec.json");
+  }
+
+  void export_to(const std::string& name, const std::vector<ExportedKernel>& kernels) const {
+    write_file(folder.path() / name, header_text(kernels));
+  }
+
+  /// Everything that the command prints, with a last line if it fails.
+  [[nodiscard]] std::string output_of(const std::string& command) const {
+    const std::string line = formatted("cd {} && ({}) > log 2>&1", shell_word(folder.path().string()), command);
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+    return read_file(folder.path() / "log") + (status == 0 ? "" : "failed");
+  }
+
+  [[nodiscard]] std::string diagnostics(const std::string& source,
+                                        const std::string& arguments = "-fsyntax-only") const {
+    write_file(folder.path() / "main.cpp", source);
+    return output_of(shell_word(ROOFTUNE_HOST_COMPILER) +
+                     " -std=c++17 -Wall -Wextra -Wpedantic -Wshadow -Wconversion main.cpp " + arguments);
+  }
+
+  [[nodiscard]] Entry entry_for(const std::string& problem, std::int64_t length) const {
+    Entry other = entry;
+    other.result.subject.problem = problem;
+    other.result.subject.fields = {{"n", length}};
+    return other;
+  }
+
+  TemporaryFolder folder;
+  Spec scale = spec_from(scale_spec);
+  Entry entry{testing::example_profile(), testing::example_result()};
+};
+
+TEST_F(Header, GivesTheWinnerItsLaunchesAndLayoutsInSeveralTranslationUnits) {
+  export_to("tuned.h", {{&scale, {entry}}});
+  write_file(folder.path() / "other.cpp", R"(
+    #include "tuned.h"
+    #include "tuned.h"
+    const void* problem() { return &rooftune::tuned::scale::example_gpu::large::problem; })");
+  ASSERT_EQ(diagnostics(scale_checks + std::string(R"(
+    const void* problem();
+    int main(int count, char**) {
+      const bool is_right = scale::scale_launch<Config>({count * 65}, Large::device).grid.x == 2;
+      return is_right && problem() == &Large::problem ? 0 : 1;
+    })"),
+                        "other.cpp -o program"),
+            "");
+  EXPECT_EQ(output_of("./program"), "");
+}
+
+TEST_F(Header, ServesHostAndDeviceCodeUnderNvcc) {
+  if (!std::filesystem::is_regular_file(ROOFTUNE_NVCC)) GTEST_SKIP() << "the toolkit has no nvcc";
+  export_to("tuned.h", {{&scale, {entry}}});
+  write_file(folder.path() / "main.cu", scale_checks + std::string(R"(
+    __global__ void kernel(float* data, scale::Problem problem, rooftune::DeviceFacts device) {
+      if constexpr (Config::layout == "padded") data[scale::input_offset<Config>(problem, device, 1, threadIdx.x)] = 0;
+    }
+    void launch(float* data) {
+      kernel<<<shape.grid, shape.block, shape.shared_bytes>>>(data, Large::problem, Large::device);
+    })"));
+  EXPECT_EQ(output_of(formatted("{} -ccbin {} -std=c++17 -arch=sm_80 -Xcompiler -Wall,-Wextra -c main.cu",
+                                shell_word(ROOFTUNE_NVCC), shell_word(ROOFTUNE_HOST_COMPILER))),
+            "");
+}
+
+TEST_F(Header, FallsBackOnTheDefaultAndSaysWhy) {
+  Entry stale = entry;
+  stale.stale_reason = "kernel.cuh changed";
+  Entry missing = entry_for("other", 500);
+  missing.result.winner.reset();
+  Entry resized = entry_for("large", 999);
+  resized.result.subject.cache = CacheMode::warm;
+  export_to("tuned.h", {{&scale, {stale, missing, resized, entry_for("device", 10)}}});
+  EXPECT_THAT(read_file(folder.path() / "tuned.h"),
+              AllOf(HasSubstr("kernel.cuh changed"), HasSubstr("no winner"), HasSubstr("no longer allows"),
+                    HasSubstr("rooftune tune scale --problem large --cache warm")));
+  EXPECT_EQ(diagnostics(R"(
+    #include "tuned.h"
+    using namespace rooftune::tuned::scale::example_gpu;
+    template <class Tuning>
+    constexpr bool is_default = !Tuning::is_tuned && Tuning::Config::tile == 32 && Tuning::seconds == 0;
+    static_assert(is_default<large> && is_default<other> && is_default<large_warm> && is_default<device_>);
+    static_assert(other::problem.n == 500 && large_warm::problem.n == 1000);)"),
+            "");
+}
+
+TEST_F(Header, IsTheSameInAnyOrderAndRecordsHowTimesWereMeasured) {
+  Entry replay = entry;
+  replay.result.origin = Origin::replay;
+  const std::string text = header_text({{&scale, {entry, replay}}});
+  EXPECT_EQ(text, header_text({{&scale, {replay, entry}}}));
+  EXPECT_THAT(text, AllOf(HasSubstr("namespace example_gpu {"), HasSubstr("namespace example_gpu_replay {"),
+                          HasSubstr("replay, not measured here"), HasSubstr("cold L2"),
+                          HasSubstr("NVRTC 13.0; flags: --use_fast_math")));
+}
+
+TEST_F(Header, DefinesMacrosUnaskedForItsOnlyResultBesideAnotherHeader) {
+  const Spec old = spec_from(macro_spec);
+  export_to("tuned.h", {{&scale, {entry}}});
+  export_to("old.h", {{&old, {entry}}});
+  EXPECT_EQ(diagnostics(R"(
+    #include "tuned.h"
+    #include "old.h"
+    enum { plain, padded };
+    static_assert(tile == 64 && LAYOUT == padded && LENGTH == 1000);)"),
+            "");
+  EXPECT_EQ(diagnostics(R"(
+    #define ROOFTUNE_NO_AUTOMATIC_MACROS
+    #define tile 7
+    #include "old.h"
+    static_assert(tile == 7);)"),
+            "");
+}
+
+TEST_F(Header, DefinesMacrosForOneSelectedResult) {
+  const Spec old = spec_from(macro_spec);
+  export_to("old.h", {{&old, {entry, entry_for("small", 10)}}});
+  const std::string source = "#include \"old.h\"\nstatic_assert(LENGTH == 10);";
+  const std::string small = "-fsyntax-only -DROOFTUNE_SELECT_old_example_gpu_small";
+  EXPECT_EQ(diagnostics(source, small), "");
+  EXPECT_THAT(diagnostics(source), HasSubstr("failed"));
+  EXPECT_THAT(diagnostics(source, small + " -DROOFTUNE_SELECT_old_example_gpu_large"), HasSubstr("select only one"));
+}
+
+TEST_F(Header, KeepsAwkwardTextOutOfTheCode) {
+  const std::string awkward = "größe \"*/\n#error text became code \\";
+  scale.description = awkward;
+  find_named(scale.knobs, "layout")->values.emplace_back(awkward);
+  entry.result.winner.value().configuration["layout"] = awkward;
+  entry.result.subject.flags = {"-DPATH=C:\\ ", "?\?/"};
+  entry.profile.device.name = "4090 " + awkward;
+  export_to("tuned.h", {{&scale, {entry}}});
+  EXPECT_EQ(diagnostics(R"(
+    #include "tuned.h"
+    using Large = rooftune::tuned::scale::gpu_4090_gr_e_error_text_became_code::large;
+    static_assert(Large::Config::layout == "größe \"*/\n#error text became code \\");)"),
+            "");
+}
+
+TEST_F(Header, RefusesResultsThatWouldShareAName) {
+  Entry warm = entry;
+  warm.result.subject.cache = CacheMode::warm;
+  EXPECT_THAT(input_error_of([&] { header_text({{&scale, {warm, entry_for("large_warm", 100)}}}); }),
+              HasSubstr("two results would be called \"example_gpu::large_warm\""));
+  EXPECT_THAT(input_error_of([&] { header_text({{&scale, {}}, {&scale, {}}}); }), HasSubstr("two kernels"));
+}
+
+TEST(DefineLine, RefusesAValueThatWouldReachOtherCode) {
+  EXPECT_EQ(define_line("URL", R"("a://\"b")"), "#define URL \"a://\\\"b\"\n");
+  for (const char* value : {"1\n2", "1 \\ ", "1 /* 2", "1 // 2", "\"open", "'"}) {
+    EXPECT_THAT(input_error_of([&] { define_line("X", value); }), HasSubstr("cannot be exported")) << value;
+  }
+}
+
+}  // namespace
+}  // namespace rooftune
