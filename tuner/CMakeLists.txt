@@ -1,4 +1,4 @@
-foreach(folder support spec search store compile gpu worker tuning output cli)
+foreach(folder support spec search store protocol compile gpu worker tuning output cli)
   add_subdirectory(${folder})
 endforeach()
 

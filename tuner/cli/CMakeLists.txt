@@ -1,0 +1,11 @@
+rooftune_library(cli rooftune_tuning)
+
+add_executable(rooftune main.cpp)
+target_link_libraries(rooftune PRIVATE rooftune_cli CLI11::CLI11)
+target_compile_definitions(rooftune PRIVATE ROOFTUNE_VERSION="${PROJECT_VERSION}")
+set_target_properties(rooftune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+rooftune_tests(cli)
+if(TARGET cli_tests)
+  add_dependencies(cli_tests rooftune)
+endif()

@@ -14,7 +14,7 @@ std::string spec_argument(const std::string& spec) {
 }
 
 std::string command(const std::string& verb, const Subject& subject, const Assignment& settings) {
-  std::vector<std::string> words{"rooftune", verb, spec_argument(subject.spec), "--problem", subject.problem};
+  std::vector<std::string> words{"rooftune", verb, spec_argument(subject.spec), "--problem", problem_option(subject)};
   if (!settings.empty()) words.emplace_back("--set");
   for (const auto& [knob, value] : settings) words.push_back(knob + "=" + to_text(value));
   if (subject.cache == CacheMode::warm) words.insert(words.end(), {"--cache", "warm"});

@@ -3,6 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <new>
 #include <utility>
@@ -25,12 +27,12 @@ z_stream stream_over(std::string_view input) {
 
 /// Runs `deflate` or `inflate` for one chunk of output, and returns its status.
 int append_chunk(z_stream& stream, int (*step)(z_streamp, int), int flush, std::string& output) {
-  const std::size_t start = output.size();
-  output.resize(start + chunk_bytes);
-  stream.next_out = reinterpret_cast<Bytef*>(&output[start]);
+  std::array<char, chunk_bytes> chunk{};
+  stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
   stream.avail_out = chunk_bytes;
   const int status = step(&stream, flush);
-  output.resize(output.size() - stream.avail_out);
+  output.append(chunk.data(), std::min<std::size_t>(chunk_bytes - stream.avail_out, chunk_bytes));
+  stream.next_out = nullptr;
   return status;
 }
 

@@ -44,9 +44,10 @@ struct Trial {
   bool clock_dropped = false;
   Resources resources;
   double compile_seconds = 0;
-  std::string fingerprint;       ///< of its sources, flags and plan
-  std::string code_digest;       ///< of its machine code and launches; empty if it did not compile
-  std::string output_signature;  ///< equal for wrong answers that agree with each other
+  std::string fingerprint;            ///< of its sources, flags and plan
+  std::string code_digest;            ///< of its machine code and launches; empty if it did not compile
+  std::string output_signature;       ///< equal for wrong answers that agree with each other
+  std::vector<std::string> warnings;  ///< about the reference that it was checked against
 };
 
 /// What a sweep was about, apart from its trials.
@@ -54,6 +55,7 @@ struct Subject {
   std::string kernel;
   std::string spec;  ///< a built-in's name, or the spec's path, which is absolute in memory and relative in files
   std::string problem;
+  std::string overrides;  ///< the `--problem` option that made the problem, if it is not one of the spec's
   Assignment fields;
   Assignment baseline;  ///< the default configuration
   Work work;
@@ -63,6 +65,11 @@ struct Subject {
   std::vector<std::string> flags;
   std::optional<std::uint64_t> valid_configurations;  ///< nothing if there are too many to count
 };
+
+/// The `--problem` option that selects it.
+inline std::string problem_option(const Subject& subject) {
+  return subject.overrides.empty() ? subject.problem : subject.overrides;
+}
 
 /// The best time of a sweep among the configurations with one value of a knob.
 struct ValueTime {
@@ -83,7 +90,6 @@ struct Result {
   std::map<std::string, std::vector<ValueTime>> knob_times;
   std::vector<std::string> dead_knobs;
   std::vector<std::string> warnings;  ///< whole sentences
-  std::string confirmation;           ///< identifies the finalists and how they were measured
 };
 
 /// A sweep as a recording holds it.

@@ -51,6 +51,7 @@ constexpr std::tuple trial_members{
     optional_member("fingerprint", &Trial::fingerprint),
     optional_member("code_digest", &Trial::code_digest),
     optional_member("output_signature", &Trial::output_signature),
+    optional_member("warnings", &Trial::warnings),
 };
 
 constexpr std::tuple subject_members{
@@ -59,6 +60,7 @@ constexpr std::tuple subject_members{
     required_member("cache", &Subject::cache),
     required_member("has_reference", &Subject::has_reference),
     optional_member("spec", &Subject::spec),
+    optional_member("overrides", &Subject::overrides),
     optional_member("fields", &Subject::fields),
     optional_member("baseline", &Subject::baseline),
     optional_member("work", &Subject::work),
@@ -73,7 +75,7 @@ constexpr std::tuple result_members{
     optional_member("baseline", &Result::baseline),     optional_member("ties", &Result::ties),
     optional_member("outcomes", &Result::outcomes),     optional_member("failures", &Result::failures),
     optional_member("knob_times", &Result::knob_times), optional_member("dead_knobs", &Result::dead_knobs),
-    optional_member("warnings", &Result::warnings),     optional_member("confirmation", &Result::confirmation),
+    optional_member("warnings", &Result::warnings),
 };
 
 }  // namespace

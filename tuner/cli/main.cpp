@@ -1,0 +1,218 @@
+// The command line's grammar, and the exit code of each kind of error.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "tuner/cli/commands.h"
+#include "tuner/support/interrupt.h"
+#include "tuner/support/log.h"
+
+namespace rooftune {
+namespace {
+
+constexpr std::string_view without_a_gpu =
+    "Without a GPU these still work: list, devices, space, report, export, check, and tune --replay FILE.\n"
+    "Recordings to replay are in {}/*/recordings.";
+
+using Command = ExitCode (*)(const Arguments&);
+
+template <NamedEnum Enum>
+CLI::Option* add_choice(CLI::App* command, const std::string& flag, Enum& target, const std::string& help) {
+  const auto names = enum_names(target);
+  const auto set = [&target](const std::string& name) { target = enum_named<Enum>(name).value(); };
+  return command->add_option_function<std::string>(flag, set, help)
+      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+}
+
+/// A number from `least` to `most`. It is read as a real number first, so "-1" never becomes a huge unsigned one.
+CLI::Validator within(double least, double most) {
+  const auto check = [=](const std::string& text) {
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    const bool fits = *end == '\0' && number >= least && number <= most;
+    return fits ? "" : formatted("\"{}\" is not a number from {} to {}", text, least, most);
+  };
+  return {check, ""};
+}
+
+class Grammar {
+ public:
+  explicit Grammar(Arguments& arguments) : arguments_(&arguments), options_(&arguments.options) {
+    app_.set_version_flag("--version", "rooftune " ROOFTUNE_VERSION);
+    app_.require_subcommand(0, 1);
+    add_tune();
+    add_run();
+    add_store_readers();
+    add_space();
+    add_gpu(add_store(add("calibrate", "Measure a GPU's roofs and store them", calibrate_command)));
+    add("list", "List the built-in kernels", list_command);
+    add_store(add("devices", "List the GPUs that are present, and those in the store", devices_command));
+  }
+
+  /// Nothing if the command line asked only for help or the version.
+  std::optional<Command> parse(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      const bool lacks_command = app_.get_subcommands().empty() && count > 1 && words[1][0] != '-';
+      if (lacks_command)
+        throw InputError("unknown command \"{}\"{}", words[1], suggestion(words[1], names_in(commands_)));
+      throw InputError("{} (see --help)", error.what());
+    }
+    if (app_.get_subcommands().empty()) throw InputError("no command was given\n{}", app_.help());
+    const bool is_cut_short = options_->search.budget_seconds || options_->search.max_trials;
+    if (is_cut_short && strategy_->count() == 0) options_->search.strategy = StrategyKind::random;
+    return commands_.at(app_.get_subcommands().front()->get_name());
+  }
+
+ private:
+  CLI::App* add(const std::string& name, const std::string& help, Command run) {
+    commands_[name] = run;
+    CLI::App* command = app_.add_subcommand(name, help);
+    command->add_flag("--json", arguments_->json, "Print one JSON document");
+    return command;
+  }
+
+  CLI::App* add_store(CLI::App* command) {
+    const auto set = [this](const std::string& folder) { options_->store = folder; };
+    options_->store = "configs";
+    command->add_option_function<std::string>("--store", set, "The store's folder (default: ./configs)")
+        ->type_name("DIR");
+    return command;
+  }
+
+  static CLI::Option* add_file(CLI::App* command, const std::string& flag, Path& target, const std::string& help) {
+    const auto set = [&target](const std::string& file) { target = file; };
+    return command->add_option_function<std::string>(flag, set, help)->type_name("FILE");
+  }
+
+  CLI::Option* add_kernels(CLI::App* command, const std::string& help) {
+    return command->add_option("KERNEL", options_->kernels, help);
+  }
+
+  void add_problems(CLI::App* command) {
+    command->add_option("--problem", options_->problems, "A problem's name and/or field=value,... (repeatable)")
+        ->allow_extra_args(false);
+  }
+
+  void add_jobs(CLI::App* command) {
+    command->add_option("--jobs", options_->workers.jobs, "Compile processes (default: one a core)")
+        ->check(within(1, 1024));
+  }
+
+  void add_gpu(CLI::App* command) {
+    command->add_option("--device", options_->device, "The GPU's ordinal or a part of its name (default: the first)");
+  }
+
+  void add_measuring(CLI::App* command) {
+    add_gpu(command);
+    add_problems(command);
+    add_choice(command, "--cache", options_->cache, "Whether L2 is emptied before each run (default: cold)");
+    add_min_efficiency(command);
+  }
+
+  void add_min_efficiency(CLI::App* command) {
+    command->add_option("--min-efficiency", arguments_->min_efficiency, "Exit 1 under this share of the roof, 0 to 1")
+        ->check(within(0, 1));
+  }
+
+  void add_tune() {
+    CLI::App* command = add_store(add("tune", "Search, verify, time, and store the winners", tune_command));
+    SearchOptions& search = options_->search;
+    add_kernels(command, "Built-in kernels or spec files (default: every built-in)");
+    add_measuring(command);
+    strategy_ = add_choice(command, "--strategy", search.strategy,
+                           "Default: exhaustive, or random with --budget or --max-trials");
+    const std::map<std::string, double> units{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    command->add_option("--budget", search.budget_seconds, "Time for the whole search, such as 90s or 10m")
+        ->transform(CLI::AsNumberWithUnit(units).description(""))
+        ->check(within(0, 1e9))
+        ->type_name("TIME");
+    command->add_option("--max-trials", search.max_trials, "Configurations for each problem")->check(within(1, 1e15));
+    command->add_option("--seed", search.seed, "The random strategy's seed")->check(within(0, 1e19));
+    add_jobs(command);
+    add_file(command, "--t4", options_->recording, "Write this run's trials as T4 (.json or .json.gz)");
+    add_file(command, "--replay", arguments_->replay, "Tune on a recording from --t4, with no GPU");
+    command->footer(
+        "Examples:\n  rooftune tune transpose\n  rooftune tune scale.json --problem n=1000000 --budget 90s");
+  }
+
+  void add_run() {
+    CLI::App* command = add_store(add("run", "Verify and time one configuration", run_command));
+    add_kernels(command, "A built-in kernel or a spec file")->required()->expected(1);
+    command->add_option("--set", arguments_->settings, "knob=value...; other knobs keep their default");
+    add_measuring(command);
+  }
+
+  CLI::App* add_reader(const std::string& name, const std::string& help, Command run) {
+    CLI::App* command = add_store(add(name, help, run));
+    add_kernels(command, "Kernels or spec files (default: all in the store)");
+    command->add_option("--for", options_->device, "A part of a stored device's name (default: all)");
+    return command;
+  }
+
+  void add_store_readers() {
+    CLI::App* report = add_reader("report", "Compare the stored winners with the roofline", report_command);
+    const auto set_format = [this](const std::string& format) {
+      arguments_->json = arguments_->json || format == "json";
+    };
+    report->add_option_function<std::string>("--format", set_format, "Default: text")
+        ->check(CLI::IsMember({"text", "json"}));
+    add_file(report, "-o,--output", arguments_->output, "Write the report here");
+    add_min_efficiency(report);
+    add_file(add_reader("export", "Write the stored winners as a C++ header", export_command), "-o,--output",
+             arguments_->output, "Write the header here");
+    add_min_efficiency(add_reader("check", "Fail if a stored winner is stale", check_command));
+  }
+
+  void add_space() {
+    CLI::App* command = add_store(add("space", "Count a kernel's valid configurations", space_command));
+    add_kernels(command, "A built-in kernel or a spec file")->required()->expected(1);
+    add_problems(command);
+    command->add_option("--for", options_->device, "A part of a stored device's name (default: the first)");
+    command->add_flag("--list", arguments_->list, "List them too");
+    command->add_flag("--compile", arguments_->compile, "Compile each and check its arguments; exit 1 if one fails");
+    add_jobs(command);
+  }
+
+  CLI::App app_{
+      "rooftune finds the fastest correct configuration of a CUDA kernel, and says how far it is from the roof.",
+      "rooftune"};
+  Arguments* arguments_;
+  TuneOptions* options_;
+  std::map<std::string, Command> commands_;
+  CLI::Option* strategy_ = nullptr;
+};
+
+ExitCode run_command_line(int count, char** words) {
+  bool json = false;
+  const auto fail = [&](ExitCode code, const std::string& message) {
+    log_error(message);
+    if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}});
+    return code;
+  };
+  try {
+    Arguments arguments;
+    const std::optional<Command> command = Grammar(arguments).parse(count, words);
+    json = arguments.json;
+    catch_interrupts();
+    return command ? (*command)(arguments) : ExitCode::done;
+  } catch (const Interrupted&) {
+    return fail(ExitCode::interrupted, "interrupted; finished trials are kept, and the same command resumes");
+  } catch (const InputError& error) {
+    return fail(ExitCode::bad_input, error.what());
+  } catch (const std::exception& error) {
+    const ExitCode code = fail(ExitCode::no_environment, error.what());
+    if (std::string_view(error.what()).starts_with("no usable GPU")) {
+      log_note(formatted(without_a_gpu, std::filesystem::weakly_canonical(installed_store()).string()));
+    }
+    return code;
+  }
+}
+
+}  // namespace
+}  // namespace rooftune
+
+int main(int count, char** words) { return static_cast<int>(rooftune::run_command_line(count, words)); }

@@ -1,0 +1,34 @@
+// The commands that use a GPU.
+#include <algorithm>
+
+#include "tuner/cli/commands.h"
+#include "tuner/store/profile_json.h"
+#include "tuner/support/log.h"
+
+namespace rooftune {
+
+ExitCode tune_command(const Arguments& arguments) {
+  const std::vector<Entry> entries =
+      arguments.replay.empty() ? tune(arguments.options) : replay(arguments.replay, arguments.options);
+  emit(arguments, arguments.json ? indented_json(report_json(entries)) : summary_text(entries));
+  const bool all_won = std::ranges::all_of(entries, [](const Entry& entry) { return entry.result.winner.has_value(); });
+  return meets_min_efficiency(arguments, entries) && all_won ? ExitCode::done : ExitCode::failed;
+}
+
+ExitCode run_command(const Arguments& arguments) {
+  const Run run = run_configuration(arguments.options, arguments.settings);
+  if (!run.compiler_log.empty()) log_note(run.compiler_log);
+  for (const std::string& warning : run.trial.warnings) log_warning(warning);
+  emit(arguments, arguments.json ? indented_json(trial_json(run.subject, run.trial, run.bound))
+                                 : trial_text(run.subject, run.trial, run.bound));
+  const Entry entry{.result = {.subject = run.subject, .winner = run.trial, .bound = run.bound}};
+  return meets_min_efficiency(arguments, {entry}) && run.trial.timing ? ExitCode::done : ExitCode::failed;
+}
+
+ExitCode calibrate_command(const Arguments& arguments) {
+  const Shelf shelf = calibrate(arguments.options);
+  emit(arguments, arguments.json ? indented_json(shelf.profile) : profile_text(shelf.profile));
+  return ExitCode::done;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,94 @@
+#include "tuner/compile/build.h"
+
+#include <cstring>
+#include <sstream>
+
+#include "tuner/compile/binding.h"
+#include "tuner/compile/cubin.h"
+#include "tuner/compile/program.h"
+#include "tuner/protocol/encoding.h"
+#include "tuner/protocol/generated.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/stopwatch.h"
+
+namespace rooftune {
+namespace {
+
+Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seconds) {
+  const Program program = make_program(build);
+  if (auto cached = cache.find(program)) return std::move(*cached);
+  const Stopwatch stopwatch;
+  Binary binary = compile(program, build.precompiled_folder);
+  compile_seconds += stopwatch.seconds();
+  cache.add(program, binary);
+  return binary;
+}
+
+void explain_failure(Built& built, const std::string& log) {
+  built.log = log;
+  std::istringstream lines(log);
+  while (std::getline(lines, built.error) && built.error.find("error") == std::string::npos) built.error.clear();
+  if (built.error.empty()) built.error = "the compiler gave no binary";
+  constexpr std::string_view position = "(1): error";
+  if (const std::size_t end = built.error.find(position);
+      built.error.starts_with(spec_file_prefix) && end != std::string::npos) {
+    built.error.erase(end, position.size()).erase(0, spec_file_prefix.size());
+    built.error += " (spell it as the source does, with its namespace and template arguments)";
+    built.spec_at_fault = true;
+  } else if (built.error.starts_with("nvrtc: error")) {
+    built.error = "flags: " + built.error + " (see NVRTC's list of options)";
+    built.spec_at_fault = true;
+  }
+}
+
+std::vector<harness::Slot> slots_in(const Cubin& cubin) {
+  const std::string_view bytes = cubin.variable(slots_symbol);
+  std::vector<harness::Slot> slots(bytes.size() / sizeof(harness::Slot));
+  std::memcpy(slots.data(), bytes.data(), bytes.size());
+  return slots;
+}
+
+/// Each kernel's name gives way to its code, and the knobs and macros that led to the code no longer matter.
+std::string code_digest(const Executable& executable, const Cubin& cubin) {
+  Plan plan = without_locations(executable.plan);
+  plan.knobs.clear();
+  plan.macros.clear();
+  auto bound = executable.launches.begin();
+  for (auto* launches : {&plan.setup, &plan.launches}) {
+    for (Launch& launch : *launches) launch.kernel = cubin.code_digest((bound++)->symbol);
+  }
+  return digest({encode(plan)});
+}
+
+}  // namespace
+
+Built build_plan(const Build& build, const BinaryCache& cache) {
+  Built built;
+  Binary binary = obtain(build, cache, built.compile_seconds);
+  Binary offsets;
+  if (const auto sources = offsets_sources(build.plan)) {
+    offsets =
+        obtain({.sources = *sources, .compute_capability = build.compute_capability}, cache, built.compile_seconds);
+  }
+  if (binary.cubin.empty() || !offsets.log.empty()) {
+    explain_failure(built, binary.log + offsets.log);
+    return built;
+  }
+
+  Executable executable{.plan = build.plan, .offsets_cubin = {std::move(offsets.cubin)}};
+  const Cubin cubin(binary.cubin);
+  try {
+    bind_arguments(executable, slots_in(cubin), binary.symbols);
+  } catch (const InputError& error) {
+    built.error = error.what();
+    built.spec_at_fault = true;
+    return built;
+  }
+  executable.code_digest = code_digest(executable, cubin);
+  executable.cubin = {std::move(binary.cubin)};
+  built.executable = std::move(executable);
+  return built;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,67 @@
+#include "tuner/compile/cubin.h"
+
+#include <cstring>
+
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace rooftune {
+namespace {
+
+template <class Record>
+Record record_at(std::string_view bytes, std::size_t offset) {
+  if (offset + sizeof(Record) > bytes.size()) throw EnvironmentError("the compiler gave a cut-off cubin");
+  Record record;
+  std::memcpy(&record, bytes.data() + offset, sizeof record);
+  return record;
+}
+
+std::string_view name_at(std::string_view table, std::size_t offset) {
+  return table.substr(offset, table.find('\0', offset) - offset);
+}
+
+}  // namespace
+
+Cubin::Cubin(std::string_view bytes) : bytes_(bytes) {
+  const auto header = record_at<Elf64_Ehdr>(bytes, 0);
+  for (std::size_t index = 0; index < header.e_shnum; ++index) {
+    sections_.push_back(record_at<Elf64_Shdr>(bytes, header.e_shoff + (index * header.e_shentsize)));
+  }
+  const std::string_view names = content(sections_.at(header.e_shstrndx));
+  for (const Elf64_Shdr& section : sections_) named_.emplace(name_at(names, section.sh_name), section);
+}
+
+std::string_view Cubin::content(const Elf64_Shdr& section) const {
+  return section.sh_type == SHT_NOBITS ? std::string_view() : bytes_.substr(section.sh_offset, section.sh_size);
+}
+
+std::string_view Cubin::variable(std::string_view symbol) const {
+  const Elf64_Shdr& table = named_.at(".symtab");
+  const std::string_view names = content(sections_.at(table.sh_link));
+  for (std::size_t offset = 0; offset < table.sh_size; offset += sizeof(Elf64_Sym)) {
+    const auto entry = record_at<Elf64_Sym>(content(table), offset);
+    if (name_at(names, entry.st_name) == symbol) {
+      return content(sections_.at(entry.st_shndx)).substr(entry.st_value, entry.st_size);
+    }
+  }
+  throw EnvironmentError("the compiler's cubin lacks the variable {}", symbol);
+}
+
+std::string Cubin::code_digest(const std::string& symbol) const {
+  if (!named_.contains(".text." + symbol)) throw EnvironmentError("the compiler's cubin lacks the kernel {}", symbol);
+  std::string result;
+  for (const auto& [name, section] : named_) {
+    const bool is_own = name.ends_with("." + symbol);
+    // Functions that are called through pointers, or compiled with -G, have sections of their own.
+    const bool is_callee = name.starts_with(".text.") && !named_.contains(".nv.constant0" + name.substr(5));
+    // Bank 3 holds __constant__ variables.
+    const bool is_data = name == ".nv.global.init" || name == ".nv.constant3";
+    if (is_own || is_callee || is_data) {
+      const std::string kind = is_own ? name.substr(0, name.size() - symbol.size()) : name;
+      result = digest({result, kind, std::to_string(section.sh_size), content(section)});
+    }
+  }
+  return result;
+}
+
+}  // namespace rooftune

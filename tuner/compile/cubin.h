@@ -1,0 +1,32 @@
+// What rooftune reads from a cubin, which is an ELF file.
+#pragma once
+
+#include <elf.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rooftune {
+
+/// `bytes` must outlive it.
+class Cubin {
+ public:
+  explicit Cubin(std::string_view bytes);
+
+  /// The initial content of a `__device__` variable.
+  [[nodiscard]] std::string_view variable(std::string_view symbol) const;
+
+  /// A digest of a kernel's instructions, attributes and shared memory, and of the module's data; not of its name.
+  [[nodiscard]] std::string code_digest(const std::string& symbol) const;
+
+ private:
+  [[nodiscard]] std::string_view content(const Elf64_Shdr& section) const;
+
+  std::string_view bytes_;
+  std::vector<Elf64_Shdr> sections_;
+  std::map<std::string, Elf64_Shdr, std::less<>> named_;
+};
+
+}  // namespace rooftune

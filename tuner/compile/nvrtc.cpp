@@ -1,0 +1,102 @@
+#include "tuner/compile/nvrtc.h"
+
+#include <dlfcn.h>
+#include <nvrtc.h>
+#include <unistd.h>
+
+#include <memory>
+
+#include "tuner/support/errors.h"
+#include "tuner/support/files.h"
+
+namespace rooftune {
+namespace {
+
+using Version = std::pair<int, int>;
+
+void check(nvrtcResult status) {
+  if (status != NVRTC_SUCCESS) throw EnvironmentError("NVRTC failed: {}", nvrtcGetErrorString(status));
+}
+
+Version version() {
+  Version found;
+  check(nvrtcVersion(&found.first, &found.second));
+  return found;
+}
+
+/// The headers that belong to the library that was loaded, which need not be the one that rooftune was built with.
+Path toolkit_headers() {
+  Dl_info library{};
+  dladdr(dlsym(RTLD_DEFAULT, "nvrtcVersion"), &library);
+  const Path file = std::filesystem::canonical(library.dli_fname);
+  for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (std::filesystem::exists(folder / "include/cuda_fp16.h")) return folder / "include";
+  }
+  throw EnvironmentError("no CUDA headers (include/cuda_fp16.h) were found above {}: install the whole toolkit",
+                         file.string());
+}
+
+std::vector<std::string> options_for(const Program& program, const std::string& precompiled_folder) {
+  static const Path headers = toolkit_headers();
+  std::vector<std::string> options = program.options;
+  options.insert(options.end(), {"--no-source-include", "-I" + (headers / "cccl").string(), "-I" + headers.string()});
+  // NVRTC's own cache would initialise the driver, and without a fixed seed CUB's symbols differ from run to run.
+  if (version() >= Version{12, 9}) options.insert(options.end(), {"--no-cache", "--frandom-seed=1"});
+  if (version() >= Version{12, 8} && !precompiled_folder.empty()) {
+    // A precompiled header is valid only in the process that made it.
+    const Path folder = Path(precompiled_folder) / std::to_string(getpid());
+    std::filesystem::create_directories(folder);
+    options.insert(options.end(), {"--pch", "--pch-dir=" + folder.string(), "--pch-messages=false"});
+  }
+  return options;
+}
+
+std::string fetch(nvrtcProgram handle, nvrtcResult (*get_size)(nvrtcProgram, std::size_t*),
+                  nvrtcResult (*get)(nvrtcProgram, char*)) {
+  std::size_t size = 0;
+  check(get_size(handle, &size));
+  std::string bytes(size, '\0');
+  check(get(handle, bytes.data()));
+  return bytes;
+}
+
+}  // namespace
+
+std::string compiler_version() { return formatted("NVRTC {}.{}", version().first, version().second); }
+
+Binary compile(const Program& program, const std::string& precompiled_folder) {
+  std::vector<const char*> header_names;
+  std::vector<const char*> header_texts;
+  for (const auto& [name, text] : program.headers) {
+    header_names.push_back(name.c_str());
+    header_texts.push_back(text.c_str());
+  }
+  nvrtcProgram handle = nullptr;
+  check(nvrtcCreateProgram(&handle, program.text.c_str(), "program.cu", static_cast<int>(header_names.size()),
+                           header_texts.data(), header_names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&handle, nvrtcDestroyProgram);
+  for (const std::string& name : program.names) check(nvrtcAddNameExpression(handle, name.c_str()));
+
+  const std::vector<std::string> options = options_for(program, precompiled_folder);
+  std::vector<const char*> arguments;
+  arguments.reserve(options.size());
+  for (const std::string& option : options) arguments.push_back(option.c_str());
+  const nvrtcResult status = nvrtcCompileProgram(handle, static_cast<int>(arguments.size()), arguments.data());
+
+  Binary binary;
+  if (status == NVRTC_ERROR_COMPILATION || status == NVRTC_ERROR_INVALID_OPTION) {
+    binary.log = fetch(handle, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+    binary.log.pop_back();  // the terminating null
+    return binary;
+  }
+  check(status);
+  binary.cubin = fetch(handle, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+  for (const std::string& name : program.names) {
+    const char* symbol = nullptr;
+    check(nvrtcGetLoweredName(handle, name.c_str(), &symbol));
+    binary.symbols.emplace_back(symbol);
+  }
+  return binary;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,116 @@
+#include "tuner/compile/program.h"
+
+#include <algorithm>
+#include <regex>
+
+#include "tuner/support/text.h"
+
+namespace rooftune {
+namespace {
+
+/// `ns::Config`, `Config<...>` and `Config::x` are the user's own.
+std::string qualify_config(const std::string& kernel) {
+  static const std::regex config(R"((^|[^:\w])Config\b(?!\s*(<|::)))");
+  return std::regex_replace(kernel, config, "$1::rooftune::Config");
+}
+
+/// Only knobs that the code names are members, so configurations that differ in their launch alone share a binary.
+std::string config_definition(const Build& build) {
+  std::set<std::string_view> identifiers = identifiers_in(build.sources);
+  for (const auto& [name, value] : build.plan.macros) collect_identifiers(value, identifiers);
+  Assignment members = build.plan.knobs;
+  std::erase_if(members, [&](const auto& knob) {
+    return !identifiers.contains(knob.first) || build.plan.macros.contains(knob.first);
+  });
+  return formatted("#line 1 \"{}knobs\"\nnamespace rooftune {{ struct Config {{\n{}}}; }}\n", spec_file_prefix,
+                   config_members(members));
+}
+
+/// Writes the slots table, and the aliases that it needs, with every line attributed to its field of the spec.
+class SlotWriter {
+ public:
+  void add_launch(const Launch& launch, const std::string& kernel) {
+    const std::string signature =
+        alias(formatted("::rooftune::harness::Signature<decltype(&{})>", kernel), launch.field + ".kernel");
+    slots_ += formatted("{{{}::count}},\n", signature);
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+      add_value(formatted("{}::Parameter<{}>", signature, index), launch.arguments[index],
+                formatted("{}.args[{}]", launch.field, index));
+    }
+  }
+
+  void add_value(const std::string& type, const Argument& value, const std::string& field) {
+    const std::string name = alias(type, field);
+    slots_ += formatted("::rooftune::harness::slot_of<{}>(0),\n", name);
+    for (const Operand& operand : value) {
+      if (operand.member.empty()) continue;
+      const std::string member = formatted("(*({}*)0){}", name, operand.member);
+      slots_ += line_for(field + operand.member) +
+                formatted("::rooftune::harness::slot_of<decltype({0})>(__INTADDR__(&{0})),\n", member);
+    }
+  }
+
+  [[nodiscard]] std::string text() const {
+    // The last slot keeps the table from being all zeros, which would not be stored.
+    return formatted("{}extern \"C\" {{ __device__ ::rooftune::harness::Slot {}[] = {{\n{}{{-1}} }}; }}\n", aliases_,
+                     slots_symbol, slots_);
+  }
+
+ private:
+  static std::string line_for(const std::string& field) {
+    return formatted("#line 1 {}\n", string_literal(std::string(spec_file_prefix) + field));
+  }
+
+  std::string alias(const std::string& type, const std::string& field) {
+    std::string name = formatted("rooftune_type_{}", alias_count_++);
+    aliases_ += line_for(field) + formatted("using {} = {};\n", name, type);
+    return name;
+  }
+
+  std::string aliases_;
+  std::string slots_;
+  int alias_count_ = 0;
+};
+
+std::vector<std::string> options_for(const Build& build) {
+  std::vector<std::string> options = build.flags;
+  const auto sets_standard = [](const std::string& flag) {
+    return flag.starts_with("-std") || flag.starts_with("--std");
+  };
+  if (std::ranges::none_of(options, sets_standard)) options.emplace_back("-std=c++17");
+  options.push_back(formatted("-arch=sm_{}", build.compute_capability));
+  return options;
+}
+
+}  // namespace
+
+Program make_program(const Build& build) {
+  static const Sources prelude =
+      generated_sources("#include \"common/choice.h\"\n#include \"harness/signature.cuh\"\n");
+  Program program{.headers = build.sources.files, .options = options_for(build)};
+  for (const auto& [name, text] : prelude.files) program.headers.emplace(name, text);
+
+  // The digest in a header's name keeps a precompiled header from outliving the text that it was made from.
+  const std::string entry = build.sources.digest + ".h";
+  program.headers[entry] = formatted("#include \"{}\"\n", build.sources.entry);
+  program.text = formatted("#include \"{}\"\n", prelude.entry);
+  for (const auto& [name, value] : build.plan.macros) program.text += formatted("#define {} {}\n", name, value);
+  program.text += formatted("#include \"{}\"\n", entry);
+
+  SlotWriter slots;
+  bool uses_config = false;
+  for (const Launch& launch : all_launches(build.plan)) {
+    program.names.push_back(qualify_config(launch.kernel));
+    uses_config = uses_config || program.names.back() != launch.kernel;
+    slots.add_launch(launch, program.names.back());
+  }
+  for (const Constant& constant : build.plan.constants) {
+    program.names.push_back("&" + constant.symbol);
+    slots.add_value(formatted("decltype({})", constant.symbol), constant.value, "constants." + constant.symbol);
+  }
+  if (uses_config) program.text += config_definition(build);
+  program.text += slots.text();
+  return program;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,173 @@
+#include "tuner/gpu/answers.h"
+
+#include <cmath>
+
+#include "tuner/protocol/generated.h"
+#include "tuner/spec/data_file.h"
+
+namespace rooftune {
+namespace {
+
+/// What outputs hold before the reference runs. What holds both after two runs, it does not write.
+constexpr unsigned char first_marker = 0xFF;
+constexpr unsigned char second_marker = 0x5A;
+
+double default_tolerance(ScalarType type) {
+  static const std::map<ScalarType, double> tolerances{{ScalarType::float64, 1e-10},
+                                                       {ScalarType::float32, 1e-4},
+                                                       {ScalarType::float16, 4e-3},
+                                                       {ScalarType::bfloat16, 3e-2}};
+  return is_floating(type) ? tolerances.at(type) : 0;
+}
+
+class Preparer {
+ public:
+  Preparer(const Prepare& request, const Harness& harness, Workspace& workspace)
+      : request_(&request), harness_(&harness), workspace_(&workspace) {}
+
+  Exam prepare(std::size_t index, std::vector<std::string>& warnings) {
+    const DataSet& data = request_->workload.data[index];
+    Exam exam{.name = data.name};
+    for (const Fill& fill : data.inputs)
+      exam.inputs[fill.buffer] = produce(fill, request_->fills.at(index), exam.inputs);
+    for (const Fill& fill : data.expected) {
+      exam.answers[fill.buffer] = {.buffer = buffer_named(fill.buffer), .values = produce(fill, {}, {})};
+    }
+    if (request_->reference) run_reference(*request_->reference, exam, warnings);
+    for (auto& [name, answer] : exam.answers) judge(answer, exam, warnings);
+    return exam;
+  }
+
+ private:
+  [[nodiscard]] const Buffer& buffer_named(const std::string& name) const {
+    return *find_named(request_->workload.buffers, name);
+  }
+
+  /// Runs the pipeline once, on outputs that hold `marker`.
+  void run(Pipeline& pipeline, const Masters& inputs, unsigned char marker) const {
+    pipeline.stage(inputs, [&](const Buffer& buffer, Stored stored) {
+      const Span bytes{.address = stored.address, .bytes = buffer.layout.elements * size_bytes(buffer.type)};
+      set_bytes(bytes, marker);
+    });
+    pipeline.queue_setup();
+    pipeline.publish_setup();
+    pipeline.queue_run();
+    synchronize();
+    if (const auto trespass = pipeline.trespass()) throw GpuError("{}", *trespass);
+  }
+
+  [[nodiscard]] Master produce(const Fill& fill, const std::map<std::string, Executable>& kernels,
+                               const Masters& earlier) const {
+    const Buffer& buffer = buffer_named(fill.buffer);
+    Master master = allocate_master(buffer);
+    if (fill.kind == FillKind::file) {
+      upload(master.memory.span(), read_data_file(fill.file, buffer).data());
+    } else if (fill.kind == FillKind::launch || fill.kind == FillKind::expression) {
+      try {
+        Pipeline pipeline(kernels.at(fill.buffer), *harness_, *workspace_);
+        run(pipeline, earlier, 0);
+        harness_->copy(master.stored, pipeline.result(fill.buffer));
+        synchronize();
+      } catch (const GpuError& error) {
+        throw InputError("buffers.{}.fill: failed: {}", fill.buffer, error.what());
+      }
+    } else {
+      // The first three kinds of fill are the distributions.
+      harness_->fill(master.stored, static_cast<harness::Distribution>(fill.kind), fill.parameters,
+                     input_seed(request_->workload.seed, fill.buffer));
+    }
+    return master;
+  }
+
+  void run_reference(const Executable& reference, Exam& exam, std::vector<std::string>& warnings) const {
+    try {
+      Pipeline pipeline(reference, *harness_, *workspace_);
+      run(pipeline, exam.inputs, first_marker);
+      for (const Buffer& buffer : request_->workload.buffers) {
+        if (buffer.access == Access::read) continue;
+        Answer& answer = exam.answers[buffer.name] = {.buffer = buffer, .values = allocate_master(buffer)};
+        harness_->copy(answer.values.stored, pipeline.result(buffer.name));
+      }
+      for (auto& [name, answer] : exam.answers) {
+        if (answer.buffer.access == Access::write) find_unwritten(answer, pipeline, exam, warnings);
+      }
+      synchronize();
+    } catch (const GpuError& error) {
+      throw InputError("reference: failed: {}", error.what());
+    }
+  }
+
+  void find_unwritten(Answer& answer, Pipeline& pipeline, const Exam& exam, std::vector<std::string>& warnings) const {
+    const std::string& name = answer.buffer.name;
+    const auto scalars = static_cast<std::uint64_t>(answer.values.stored.scalars);
+    DeviceMemory marks(answer.values.stored.scalars, "marks");
+    set_bytes(marks.span(), 1);
+    if (harness_->find_unwritten(answer.values.stored, first_marker, marks.address()) == 0) return;
+    run(pipeline, exam.inputs, second_marker);
+    const std::uint64_t unwritten = harness_->find_unwritten(pipeline.result(name), second_marker, marks.address());
+    if (unwritten == scalars) {
+      throw InputError(
+          "reference: leaves \"{}\" still poisoned (does it write it? a buffer that is added to needs "
+          "\"clear\" or the access \"read_write\")",
+          name);
+    }
+    if (unwritten == 0) return;
+    warnings.push_back(
+        formatted("The reference leaves {} of the {} values of \"{}\" still poisoned{}; a configuration "
+                  "must leave them too.",
+                  unwritten, scalars, name, on_data(exam)));
+    answer.unwritten = std::move(marks);
+  }
+
+  /// Sets the tolerances, and calls out an answer that proves little.
+  void judge(Answer& answer, const Exam& exam, std::vector<std::string>& warnings) const {
+    const Buffer& buffer = answer.buffer;
+    const auto scalars = static_cast<std::uint64_t>(answer.values.stored.scalars);
+    const harness::Summary summary = harness_->summarize(answer.values.stored);
+    if (summary.non_finite == scalars) {
+      throw InputError(
+          "reference: no value of \"{}\" is finite{} (a buffer that is added to needs \"clear\" or the "
+          "access \"read_write\")",
+          buffer.name, on_data(exam));
+    }
+    if (summary.non_finite > 0 && answer.unwritten.address() == 0) {
+      warnings.push_back(formatted("The reference has {} non-finite values in \"{}\"{}.", summary.non_finite,
+                                   buffer.name, on_data(exam)));
+    }
+    if (summary.unlike_first == 0 && scalars > 1) {
+      warnings.push_back(
+          formatted("The reference is constant in \"{}\"{}, so it cannot show values in the wrong place.", buffer.name,
+                    on_data(exam)));
+    }
+    // The geometric mean is a typical magnitude that a few huge values do not inflate.
+    const double scale =
+        summary.non_zero == 0 ? 0 : std::exp2(summary.log2_sum / static_cast<double>(summary.non_zero));
+    answer.relative_tolerance = buffer.tolerance.relative.value_or(default_tolerance(buffer.type.scalar));
+    answer.absolute_tolerance = buffer.tolerance.absolute.value_or(answer.relative_tolerance * scale);
+  }
+
+  const Prepare* request_;
+  const Harness* harness_;
+  Workspace* workspace_;
+};
+
+}  // namespace
+
+std::string on_data(const Exam& exam) {
+  return exam.name.empty() ? "" : formatted(" on the data set \"{}\"", exam.name);
+}
+
+Exams prepare_exams(const Prepare& request, const Harness& harness, Workspace& workspace) {
+  Exams exams;
+  Preparer preparer(request, harness, workspace);
+  const std::string offence = "far outside its buffers";
+  for (std::size_t index = 0; index < request.workload.data.size(); ++index) {
+    const Exam& exam = exams.sets.emplace_back(preparer.prepare(index, exams.warnings));
+    for (const auto& [name, input] : exam.inputs) exams.seals.add(input.memory.span(), offence);
+    for (const auto& [name, answer] : exam.answers) exams.seals.add(answer.values.memory.span(), offence);
+  }
+  exams.seals.close(harness);
+  return exams;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,131 @@
+#include "tuner/gpu/calibrate.h"
+
+#include <bit>
+#include <limits>
+
+#include "kernels/probes/shapes.h"
+#include "models/statistics.h"
+
+namespace rooftune {
+namespace {
+
+using probes::block_threads;
+
+constexpr std::int64_t vector_bytes = 16;
+constexpr std::int64_t smallest_stream_bytes = std::int64_t{1} << 16;
+constexpr std::int64_t largest_stream_bytes = std::int64_t{1} << 31;
+constexpr int samples = 5;
+
+/// 2 GiB, or less on a device that lacks the room.
+std::int64_t stream_limit_bytes() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(driver().memory_info(&free_bytes, &total_bytes), "describing the GPU");
+  return std::min(largest_stream_bytes, static_cast<std::int64_t>(std::bit_floor(free_bytes / 2)));
+}
+
+class Calibration {
+ public:
+  Calibration(const Blob& cubin, const Harness& harness, Timer& timer)
+      : probes_(cubin),
+        timer_(&timer),
+        resident_blocks_(std::int64_t{harness.device().sm_count} * harness.device().max_threads_per_sm / block_threads),
+        memory_(stream_limit_bytes(), "calibration") {
+    harness.write_guard(memory_.span());  // Zeros can move faster than real data.
+  }
+
+  double empty_seconds(std::int64_t blocks) {
+    constexpr int warp_threads = 32;
+    constexpr int launch_samples = 31;
+    return seconds_of(CacheMode::warm, [&] { probes_.launch("empty", blocks, warp_threads); }, launch_samples);
+  }
+
+  /// Instructions a second, counted once a lane.
+  double rate(const std::string& probe, double launch_seconds) {
+    constexpr double target_seconds = 1e-3;
+    const auto seconds = [&](int rounds) {
+      const auto queue = [&] { probes_.launch(probe, resident_blocks_, block_threads, rounds, CUdeviceptr{0}); };
+      return seconds_of(CacheMode::warm, queue);
+    };
+    const int rounds = static_cast<int>(target_seconds / seconds(1)) + 1;
+    return static_cast<double>(resident_blocks_ * block_threads * rounds * probes::instructions_per_round) /
+           (seconds(rounds) - launch_seconds);
+  }
+
+  /// L2 is split in two, and a line may be held in both halves, so the data must fit in one.
+  double l2_bytes_per_second(std::int64_t l2_bytes, double launch_seconds) {
+    constexpr int passes = 128;
+    const std::int64_t vectors = l2_bytes * 12 / 25 / vector_bytes;
+    const double seconds = seconds_of(CacheMode::warm, [&] {
+      probes_.launch("reread", resident_blocks_, block_threads, memory_.address(), memory_.address(), vectors, passes);
+    });
+    return static_cast<double>(passes * vectors * vector_bytes) / (seconds - launch_seconds);
+  }
+
+  /// At each power of two and halfway to the next, since the curves bend sharply around the size of L2.
+  std::vector<StreamTimes> streams(CacheMode cache) {
+    std::vector<StreamTimes> curve;
+    for (std::int64_t bytes = smallest_stream_bytes; bytes <= memory_.span().bytes;
+         bytes += static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)) / 2)) {
+      const CUdeviceptr start = memory_.address();
+      curve.push_back({.bytes = static_cast<double>(bytes),
+                       .read_seconds = stream_seconds("read", start, bytes, cache),
+                       .write_seconds = stream_seconds("write", start, bytes, cache),
+                       .copy_seconds = stream_seconds("copy", start + (bytes / 2), bytes / 2, cache)});
+    }
+    return curve;
+  }
+
+ private:
+  double seconds_of(CacheMode cache, const Queue& work, int count = samples) {
+    work();
+    return median(timer_->sample(count, cache, work));
+  }
+
+  /// The best of a few shapes of kernel.
+  double stream_seconds(std::string_view probe, CUdeviceptr to, std::int64_t bytes, CacheMode cache) {
+    const std::int64_t vectors = bytes / vector_bytes;
+    const std::int64_t blocks = vectors / block_threads;
+    double best = std::numeric_limits<double>::infinity();
+    for (const auto& shape : {std::pair{1, blocks}, {4, blocks / 4}, {4, std::min(blocks / 4, resident_blocks_)}}) {
+      const std::string kernel = formatted("{}_{}", probe, shape.first);
+      const auto queue = [&] { probes_.launch(kernel, shape.second, block_threads, to, memory_.address(), vectors); };
+      best = std::min(best, seconds_of(cache, queue));
+    }
+    return best;
+  }
+
+  Module probes_;
+  Timer* timer_;
+  std::int64_t resident_blocks_;
+  DeviceMemory memory_;
+};
+
+}  // namespace
+
+Roofs measure_roofs(const Blob& probes_cubin, const Harness& harness, Timer& timer) {
+  constexpr std::int64_t many_blocks = 1 << 20;
+  Calibration calibration(probes_cubin, harness, timer);
+  Roofs roofs;
+  // The streams go first: they bring an idle GPU up to its clocks.
+  roofs.warm_streams = calibration.streams(CacheMode::warm);
+  roofs.cold_streams = calibration.streams(CacheMode::cold);
+  const double launch = roofs.launch_seconds = calibration.empty_seconds(1);
+  roofs.block_seconds = (calibration.empty_seconds(many_blocks) - launch) / many_blocks;
+
+  const StreamTimes& largest = roofs.cold_streams.back();
+  roofs.dram_read_bytes_per_second = largest.bytes / (largest.read_seconds - launch);
+  roofs.dram_write_bytes_per_second = largest.bytes / (largest.write_seconds - launch);
+  roofs.dram_copy_bytes_per_second = largest.bytes / (largest.copy_seconds - launch);
+  roofs.l2_bytes_per_second = calibration.l2_bytes_per_second(harness.device().l2_bytes, launch);
+  roofs.shared_bytes_per_second = sizeof(std::uint32_t) * calibration.rate("shared_loads", launch);
+  roofs.shared_atomics_per_second = calibration.rate("shared_atomics", launch);
+  roofs.special_functions_per_second = calibration.rate("special_functions", launch);
+  // A fused multiply-add is two operations, and the half-precision one works on a pair.
+  roofs.fp32_flops_per_second = 2 * calibration.rate("fp32", launch);
+  roofs.fp64_flops_per_second = 2 * calibration.rate("fp64", launch);
+  roofs.fp16_flops_per_second = 4 * calibration.rate("fp16", launch);
+  return roofs;
+}
+
+}  // namespace rooftune

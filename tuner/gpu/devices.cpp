@@ -1,0 +1,59 @@
+#include "tuner/gpu/devices.h"
+
+#include <array>
+
+#include "tuner/gpu/driver.h"
+
+namespace rooftune {
+namespace {
+
+CUdevice device_at(int ordinal) {
+  CUdevice handle = 0;
+  check(driver().device_get(&handle, ordinal), "opening the GPU");
+  return handle;
+}
+
+Device describe(CUdevice handle) {
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    check(driver().device_attribute(&value, which, handle), "describing the GPU");
+    return value;
+  };
+  std::array<char, 256> name{};
+  check(driver().device_name(name.data(), name.size() - 1, handle), "describing the GPU");
+  std::size_t memory_bytes = 0;
+  check(driver().device_memory(&memory_bytes, handle), "describing the GPU");
+  return {.name = name.data(),
+          .compute_capability = (10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+                                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+          .sm_count = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          .memory_bytes = static_cast<std::int64_t>(memory_bytes),
+          .l2_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+          .max_threads_per_block = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          .max_threads_per_sm = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+          .max_blocks_per_sm = attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+          .registers_per_sm = attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+          .max_shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+          .shared_bytes_per_sm = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+          .clock_hertz = 1e3 * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE)};
+}
+
+}  // namespace
+
+DeviceList list_devices() {
+  int version = 0;
+  check(driver().get_version(&version), "listing GPUs");
+  int count = 0;
+  check(driver().device_count(&count), "listing GPUs");
+  DeviceList list{.driver = formatted("{}.{}", version / 1000, version % 1000 / 10)};
+  for (int ordinal = 0; ordinal < count; ++ordinal) list.devices.push_back(describe(device_at(ordinal)));
+  return list;
+}
+
+void use_device(int ordinal) {
+  CUcontext context = nullptr;
+  check(driver().context_retain(&context, device_at(ordinal)), "opening the GPU");
+  check(driver().context_set(context), "opening the GPU");
+}
+
+}  // namespace rooftune

@@ -1,0 +1,138 @@
+#include "tuner/gpu/measure.h"
+
+#include "models/statistics.h"
+
+namespace rooftune {
+namespace {
+
+constexpr int first_samples = 3;
+constexpr int most_samples = 15;
+constexpr double sampling_budget_seconds = 0.05;
+
+/// Such as `[3, 7]`, or `[3, 7].y` in a vector.
+std::string position_text(const Buffer& buffer, std::uint64_t scalar) {
+  std::uint64_t element = scalar / buffer.type.lanes;
+  std::vector<std::string> indices(buffer.shape.size());
+  for (std::size_t axis = indices.size(); axis-- > 0; element /= buffer.shape[axis]) {
+    indices[axis] = std::to_string(element % buffer.shape[axis]);
+  }
+  const std::string lane = formatted(".{}", std::string_view("xyzw").at(scalar % buffer.type.lanes));
+  return formatted("[{}]{}", join(indices, ", "), buffer.type.lanes > 1 ? lane : "");
+}
+
+class Examination {
+ public:
+  Examination(const Measure& request, Bench& bench, Measurement& result)
+      : request_(&request),
+        bench_(&bench),
+        result_(&result),
+        pipeline_(request.executable, bench.harness, bench.workspace) {
+    result.resources = pipeline_.resources();
+  }
+
+  /// False if the candidate failed.
+  bool take(const Exam& exam) {
+    const Poison poison = [&](const Buffer& buffer, const Stored& stored) {
+      const Answer& answer = exam.answers.at(buffer.name);
+      bench_->harness.poison(stored, answer.values.stored, answer.unwritten.address());
+    };
+    pipeline_.stage(exam.inputs, poison);
+    pipeline_.queue_setup();
+    pipeline_.publish_setup();
+    if (!passes(exam, "")) return false;
+
+    std::vector<double> seconds = time(exam);
+    if (bench_->timer.clock_dropped()) {
+      seconds = time(exam);
+      result_->clock_dropped = bench_->timer.clock_dropped() || result_->clock_dropped;
+    }
+    result_->seconds.push_back(std::move(seconds));
+
+    // A pipeline that leaves state behind may be right, or do its work, only the first time.
+    pipeline_.restore(exam.inputs);
+    pipeline_.poison_outputs(poison);
+    return passes(exam, " when run again");
+  }
+
+ private:
+  bool passes(const Exam& exam, std::string_view occasion) {
+    pipeline_.queue_run();
+    synchronize();
+    if (const auto trespass = pipeline_.trespass()) {
+      result_->outcome = Outcome::out_of_bounds;
+      result_->detail = formatted("{}{}{}", *trespass, on_data(exam), occasion);
+      return false;
+    }
+    for (const auto& [name, answer] : exam.answers) {
+      const harness::Comparison found = bench_->harness.compare(pipeline_.result(name), answer.values.stored,
+                                                                answer.relative_tolerance, answer.absolute_tolerance);
+      if (found.mismatches == 0) continue;
+      result_->outcome = Outcome::wrong_answer;
+      result_->detail = formatted("{}{} is {:.9g}, not {:.9g}{}{}; {} of its {} values are wrong", name,
+                                  position_text(answer.buffer, found.first), found.got, found.expected, on_data(exam),
+                                  occasion, found.mismatches, answer.values.stored.scalars);
+      // Rounded, so that variants which differ only by rounding agree.
+      result_->output_signature =
+          formatted("{} {} {:.2e} {:.1e}", name, found.first, found.got, static_cast<double>(found.mismatches));
+      return false;
+    }
+    return true;
+  }
+
+  std::vector<double> time(const Exam& exam) {
+    const Plan& plan = request_->executable.plan;
+    const Queue restore = [&] { pipeline_.restore(exam.inputs); };
+    const auto sample = [&](int count) {
+      return bench_->timer.sample(count, request_->cache, [&] { pipeline_.queue_run(); }, restore);
+    };
+    std::vector<double> seconds = sample(first_samples);
+    const double fastest = std::ranges::min(seconds);
+    is_loser_ = is_loser_ || (request_->loser_seconds && fastest > *request_->loser_seconds);
+    const int wanted = static_cast<int>(std::min<double>(sampling_budget_seconds / fastest, most_samples));
+    if (!is_loser_ && wanted > first_samples) {
+      const std::vector<double> more = sample(wanted - first_samples);
+      seconds.insert(seconds.end(), more.begin(), more.end());
+    }
+    if (!plan.setup.empty()) {
+      const double setup_seconds =
+          median(bench_->timer.sample(first_samples, request_->cache, [&] { pipeline_.queue_setup(); }, restore));
+      for (double& run_seconds : seconds) run_seconds += setup_seconds / plan.setup_reuse;
+    }
+    return seconds;
+  }
+
+  const Measure* request_;
+  Bench* bench_;
+  Measurement* result_;
+  Pipeline pipeline_;
+  bool is_loser_ = false;
+};
+
+}  // namespace
+
+Measurement measure(const Measure& request, Bench& bench) {
+  Measurement result;
+  try {
+    Examination examination(request, bench, result);
+    for (const Exam& exam : bench.exams.sets) {
+      if (!examination.take(exam)) break;
+    }
+  } catch (const GpuError& error) {
+    result.outcome = Outcome::launch_failed;
+    result.detail = error.what();
+  }
+  // A refusal leaves the context usable. A fault does not, and shows in whichever call comes next.
+  if (const CUresult status = driver().synchronize(nullptr); status != CUDA_SUCCESS) {
+    result.outcome = Outcome::faulted;
+    result.detail = error_name(status);
+    result.worker_spoiled = true;
+  } else if (const auto damage = bench.exams.seals.broken(bench.harness)) {
+    result.outcome = Outcome::out_of_bounds;
+    result.detail = *damage;
+    result.worker_spoiled = true;
+  }
+  if (result.outcome != Outcome::correct) result.seconds.clear();
+  return result;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,77 @@
+// An executable on the GPU: its code loaded, its buffers placed between guard bands, its launches ready.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "tuner/gpu/kernel.h"
+#include "tuner/gpu/seals.h"
+#include "tuner/gpu/views.h"
+#include "tuner/gpu/workspace.h"
+
+namespace rooftune {
+
+/// A dense buffer that kernels under test never see.
+struct Master {
+  DeviceMemory memory;
+  Stored stored;
+};
+
+Master allocate_master(const Buffer& dense_buffer);
+
+using Masters = std::map<std::string, Master>;
+
+/// Gives a `write` buffer the content that it has before a run.
+using Poison = std::function<void(const Buffer&, const Stored&)>;
+
+class Pipeline {
+ public:
+  /// The arguments must outlive it.
+  Pipeline(const Executable& executable, const Harness& harness, Workspace& workspace);
+
+  /// Lays out the inputs, poisons outputs and scratch, sets the constants, and seals what must not change.
+  void stage(const Masters& inputs, const Poison& poison);
+
+  /// Gives in-place buffers their input again.
+  void restore(const Masters& inputs) const;
+  void poison_outputs(const Poison& poison) const;
+
+  void queue_setup() const;
+
+  /// Lets array textures see the scratch that the set-up wrote.
+  void publish_setup() const;
+
+  /// The timed work: the clears, then the launches.
+  void queue_run() const;
+
+  /// Where a buffer's result is, once the queued work is done.
+  [[nodiscard]] Stored result(const std::string& buffer) const;
+
+  /// What was written that should not have been, since `stage`.
+  [[nodiscard]] std::optional<std::string> trespass() const;
+
+  [[nodiscard]] Resources resources() const;
+
+ private:
+  struct Placed {
+    const Buffer* buffer;
+    Region region;
+    DeviceMemory offsets;
+    Stored stored;
+  };
+
+  void place(const Buffer& buffer, Workspace& workspace);
+  void stage_buffer(const Placed& placed, const Masters& inputs);
+  [[nodiscard]] std::string patched(const Packed& packed) const;
+
+  const Executable* executable_;
+  const Harness* harness_;
+  Module module_;
+  std::map<std::string, Placed> buffers_;
+  Views views_;
+  std::vector<Kernel> setup_;
+  std::vector<Kernel> launches_;
+  Seals seals_;
+};
+
+}  // namespace rooftune

@@ -1,0 +1,2 @@
+rooftune_library(protocol rooftune_spec rooftune_store)
+rooftune_tests(protocol)

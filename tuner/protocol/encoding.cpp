@@ -1,0 +1,96 @@
+#include "tuner/protocol/encoding.h"
+
+#include "tuner/store/profile_json.h"
+#include "tuner/store/records_json.h"
+
+namespace rooftune {
+
+void to_json(Json& node, const Blob& blob) { node = Json::binary({blob.bytes.begin(), blob.bytes.end()}); }
+void from_json(const Json& node, Blob& blob) { blob.bytes.assign(node.get_binary().begin(), node.get_binary().end()); }
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, scalar, lanes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, strides, offset_code, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, type, shape, access, layout, clear, initial_value, tolerance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, name, buffer, is_surface, in_array, filter, address, normalized_coordinates,
+                                   normalized_values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, member, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, grid, block, shared_bytes, arguments, field)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constant, symbol, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, source, macros, knobs, buffers, views, constants, setup, setup_reuse, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fill, buffer, kind, parameters, code, file, plan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSet, name, inputs, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, seed, buffers, data, reference)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sources, entry, files, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, offset, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Packed, value, patches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundLaunch, symbol, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundConstant, symbol, buffer, packed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Executable, plan, cubin, offsets_cubin, launches, constants, code_digest)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, is_input_error, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerInfo, version)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, executable, error, log, spec_at_fault, compile_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, sources, plan, flags, compute_capability, precompiled_folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceList, devices, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, ordinal, harness_cubin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibrate, probes_cubin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, workload, fills, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, output_signature, seconds, resources, clock_dropped,
+                                   worker_spoiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, executable, cache, loser_seconds)
+
+namespace {
+
+std::string to_bytes(const Json& node) {
+  std::string bytes;
+  Json::to_cbor(node, bytes);
+  return bytes;
+}
+
+/// `[index of the alternative, its members]`.
+template <class Message>
+std::string encode_message(const Message& message) {
+  Json node = Json::array({message.index(), nullptr});
+  std::visit(
+      [&]<class Held>(const Held& held) {
+        if constexpr (!std::is_empty_v<Held>) node[1] = held;
+      },
+      message);
+  return to_bytes(node);
+}
+
+template <class Message, std::size_t Index = 0>
+Message decode_message(const Json& node) {
+  using Held = std::variant_alternative_t<Index, Message>;
+  if constexpr (Index + 1 < std::variant_size_v<Message>) {
+    if (node.at(0) != Index) return decode_message<Message, Index + 1>(node);
+  }
+  if constexpr (std::is_empty_v<Held>) {
+    return Held{};
+  } else {
+    return node.at(1).get<Held>();
+  }
+}
+
+}  // namespace
+
+std::string encode(const Request& request) { return encode_message(request); }
+std::string encode(const Reply& reply) { return encode_message(reply); }
+Request decode_request(const std::string& bytes) { return decode_message<Request>(Json::from_cbor(bytes)); }
+Reply decode_reply(const std::string& bytes) { return decode_message<Reply>(Json::from_cbor(bytes)); }
+
+std::string encode(const Plan& plan) { return to_bytes(plan); }
+std::string encode(const Workload& workload) { return to_bytes(workload); }
+
+Plan without_locations(Plan plan) {
+  plan.source.clear();
+  for (auto* launches : {&plan.setup, &plan.launches}) {
+    for (Launch& launch : *launches) launch.field.clear();
+  }
+  return plan;
+}
+
+}  // namespace rooftune

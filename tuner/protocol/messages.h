@@ -1,0 +1,98 @@
+// What the supervisor asks of its workers, and what they answer. Each request names its answer's type.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <variant>
+
+#include "tuner/protocol/executable.h"
+#include "tuner/protocol/sources.h"
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+/// An exception in the worker, which the supervisor throws again.
+struct Refusal {
+  bool is_input_error = false;
+  std::string message;
+};
+
+struct CompilerInfo {
+  std::string version;  ///< such as "NVRTC 13.0"
+};
+
+struct DescribeCompiler {
+  using Answer = CompilerInfo;
+};
+
+struct Built {
+  std::optional<Executable> executable;
+  std::string error;           ///< one line, if there is no executable
+  std::string log;             ///< the compiler's whole output, likewise
+  bool spec_at_fault = false;  ///< the spec names a kernel, member or argument that the code does not have
+  double compile_seconds = 0;  ///< 0 if the cache had it
+};
+
+struct Build {
+  using Answer = Built;
+  Sources sources;
+  Plan plan;
+  std::vector<std::string> flags;
+  int compute_capability = 0;
+  std::string precompiled_folder;  ///< where to keep precompiled headers; empty if they would not be reused
+};
+
+struct DeviceList {
+  std::vector<Device> devices;
+  std::string driver;
+};
+
+struct ListDevices {
+  using Answer = DeviceList;
+};
+
+struct Done {
+  std::vector<std::string> warnings;
+};
+
+struct OpenDevice {
+  using Answer = Done;
+  int ordinal = 0;
+  Blob harness_cubin;
+};
+
+struct Calibrate {
+  using Answer = Profile;
+  Blob probes_cubin;
+};
+
+/// Makes a workload's inputs and right answers, for the measurements that follow.
+struct Prepare {
+  using Answer = Done;
+  Workload workload;
+  std::vector<std::map<std::string, Executable>> fills;  ///< for each data set, by buffer
+  std::optional<Executable> reference;
+};
+
+struct Measurement {
+  Outcome outcome = Outcome::correct;
+  std::string detail;
+  std::string output_signature;
+  std::vector<std::vector<double>> seconds;  ///< samples for each data set, with their share of the set-up
+  Resources resources;
+  bool clock_dropped = false;
+  bool worker_spoiled = false;  ///< its context or its data is lost, so it must be replaced
+};
+
+/// Verifies a candidate on every data set, and times it.
+struct Measure {
+  using Answer = Measurement;
+  Executable executable;
+  CacheMode cache = CacheMode::cold;
+  std::optional<double> loser_seconds;  ///< a candidate that is slower on some data set gets few samples
+};
+
+using Request = std::variant<DescribeCompiler, Build, ListDevices, OpenDevice, Calibrate, Prepare, Measure>;
+using Reply = std::variant<Refusal, CompilerInfo, Built, DeviceList, Done, Profile, Measurement>;
+
+}  // namespace rooftune

@@ -1,0 +1,133 @@
+#include "tuner/protocol/sources.h"
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <sstream>
+
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace rooftune {
+namespace {
+
+constexpr std::size_t none = std::string::npos;
+
+/// The position of the quote or bracket that opens the file name of an `#include` line, or `none`.
+std::size_t include_start(const std::string& line) {
+  std::size_t position = 0;
+  for (const std::string_view word : {"#", "include"}) {
+    position = line.find_first_not_of(" \t", position);
+    if (position == none || line.compare(position, word.size(), word) != 0) return none;
+    position += word.size();
+  }
+  position = line.find_first_not_of(" \t", position);
+  return position != none && (line[position] == '"' || line[position] == '<') ? position : none;
+}
+
+std::string read_source(const Path& file) {
+  std::string text = read_file(file);
+  if (text.find('\0') != none) throw InputError("{}: is UTF-16 or binary (save it as UTF-8)", file.string());
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+class Loader {
+ public:
+  Loader(Path root, std::vector<Path> include_dirs) : root_(std::move(root)), include_dirs_(std::move(include_dirs)) {}
+
+  Sources load(const Path& file, const std::string& text) {
+    sources_.entry = add(file, text);
+    for (const auto& [name, content] : sources_.files) sources_.digest = digest({sources_.digest, name, content});
+    return std::move(sources_);
+  }
+
+ private:
+  /// One flat name a file, however it is spelled, so that `#pragma once` works.
+  [[nodiscard]] std::string name_for(const Path& file) const {
+    return "source_" + digest({file.lexically_relative(root_).string()}).substr(0, 16) + ".h";
+  }
+
+  [[nodiscard]] std::optional<Path> resolve(const std::string& spelling, const Path& includer, bool quoted) const {
+    std::vector<Path> folders = include_dirs_;
+    if (quoted) folders.insert(folders.begin(), includer.parent_path());
+    for (const Path& folder : folders) {
+      std::error_code missing;
+      if (std::filesystem::is_regular_file(folder / spelling, missing)) {
+        return std::filesystem::canonical(folder / spelling);
+      }
+    }
+    return std::nullopt;
+  }
+
+  void follow_include(std::string& line, const Path& includer) {
+    const std::size_t start = include_start(line);
+    if (start == none) return;
+    const bool quoted = line[start] == '"';
+    const std::size_t end = line.find(quoted ? '"' : '>', start + 1);
+    if (end == none) return;
+    const auto header = resolve(line.substr(start + 1, end - start - 1), includer, quoted);
+    if (!header) return;
+    const std::string name = name_for(*header);
+    if (!sources_.files.contains(name)) add(*header, read_source(*header));
+    line.replace(start, end - start + 1, '"' + name + '"');
+  }
+
+  std::string add(const Path& file, const std::string& text) {
+    std::string name = name_for(file);
+    std::string& content = sources_.files[name];
+    content = formatted("#line 1 {}\n", string_literal(file.lexically_relative(root_).string()));
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+      if (line.ends_with('\r')) line.pop_back();
+      follow_include(line, file);
+      content += line + '\n';
+    }
+    return name;
+  }
+
+  Path root_;
+  std::vector<Path> include_dirs_;
+  Sources sources_;
+};
+
+}  // namespace
+
+Sources load_sources(const Path& file, const std::vector<Path>& include_dirs) {
+  const std::string text = read_source(file);
+  const Path canonical = std::filesystem::canonical(file);
+  return Loader(canonical.parent_path(), include_dirs).load(canonical, text);
+}
+
+Sources generated_sources(const std::string& text) {
+  const Path kernels = std::filesystem::canonical(installed_data() / "kernels");
+  return Loader(kernels, {}).load(kernels / "generated", text);
+}
+
+void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers) {
+  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  while (!text.empty()) {
+    const std::size_t length = std::ranges::find_if_not(text, is_letter) - text.begin();
+    if (length > 0) identifiers.insert(text.substr(0, length));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+}
+
+std::set<std::string_view> identifiers_in(const Sources& sources) {
+  std::set<std::string_view> identifiers;
+  for (const auto& [name, text] : sources.files) collect_identifiers(text, identifiers);
+  return identifiers;
+}
+
+Plan with_known_constants(Plan plan, const Sources& sources) {
+  if (plan.constants.empty()) return plan;
+  const std::set<std::string_view> known = identifiers_in(sources);
+  std::erase_if(plan.constants, [&](const Constant& constant) {
+    std::set<std::string_view> words;
+    collect_identifiers(constant.symbol, words);
+    return !std::ranges::includes(known, words);
+  });
+  return plan;
+}
+
+}  // namespace rooftune

@@ -1,0 +1,35 @@
+// A snapshot of a source file and the user's headers. Compiling from it, and not from the disk, keeps results true to
+// their fingerprint even if a file is edited during a run.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tuner/spec/plan.h"
+#include "tuner/support/files.h"
+
+namespace rooftune {
+
+struct Sources {
+  std::string entry;                         ///< the name of the first file
+  std::map<std::string, std::string> files;  ///< by the names that their rewritten `#include`s use
+  std::string digest;                        ///< the same wherever the project is checked out
+};
+
+/// Follows every `#include` that names a file beside its includer or in `include_dirs`; others are the toolkit's.
+Sources load_sources(const Path& file, const std::vector<Path>& include_dirs = {});
+
+/// As if `text` were a file in the installed `kernels` folder.
+Sources generated_sources(const std::string& text);
+
+/// Adds the identifiers in `text`, those in comments included.
+void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers);
+
+std::set<std::string_view> identifiers_in(const Sources& sources);
+
+/// The plan without the constants that its sources do not have, as a reference or a fill may not.
+Plan with_known_constants(Plan plan, const Sources& sources);
+
+}  // namespace rooftune

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+/// Adds what the whole sweep shows: outcomes, failures, each knob's times, dead knobs, and warnings.
+void analyze(Result& result, const std::vector<Trial>& trials);
+
+}  // namespace rooftune

@@ -1,0 +1,36 @@
+// Finding specs: the built-in kernels by name, and users' by path.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tuner/protocol/sources.h"
+#include "tuner/spec/spec.h"
+
+namespace rooftune {
+
+/// A spec with a snapshot of all the code that it names.
+struct LoadedSpec {
+  Spec spec;
+  std::string location;                    ///< a built-in's name, or an absolute path
+  std::map<std::string, Sources> sources;  ///< by the path that a plan has
+};
+
+/// Sorted.
+std::vector<std::string> builtin_names();
+
+/// Reads each spec once.
+class Catalog {
+ public:
+  /// `kernel` is a built-in's name or a spec's path. The result lives as long as the catalog.
+  const LoadedSpec& load(const std::string& kernel);
+
+  /// Those named, each once; or every built-in, if none is.
+  std::vector<const LoadedSpec*> load_all(const std::vector<std::string>& kernels);
+
+ private:
+  std::map<Path, LoadedSpec> specs_;
+};
+
+}  // namespace rooftune

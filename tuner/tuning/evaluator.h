@@ -1,0 +1,42 @@
+// What turns configurations into trials: a GPU, or a recording of one.
+#pragma once
+
+#include <vector>
+
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+struct Finished {
+  Trial trial;
+  bool was_measured = false;  ///< and not already known
+};
+
+/// The trial of a configuration whose machine code and launches are those of `twin`.
+inline Trial as_twin_of(const Trial& own, Trial twin) {
+  twin.configuration = own.configuration;
+  twin.fingerprint = own.fingerprint;
+  twin.compile_seconds = own.compile_seconds;
+  return twin;
+}
+
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  /// How many configurations it is worth having outstanding.
+  [[nodiscard]] virtual std::size_t capacity() const = 0;
+
+  virtual void submit(const Assignment& configuration) = 0;
+
+  /// Waits for one of the outstanding configurations, in any order.
+  virtual Finished collect() = 0;
+
+  /// Drops the outstanding configurations.
+  virtual void abandon() = 0;
+
+  /// Verifies correct trials again and re-times them side by side. Returns them in the same order.
+  virtual std::vector<Trial> confirm(const std::vector<Trial>& finalists) = 0;
+};
+
+}  // namespace rooftune

@@ -1,0 +1,46 @@
+// Measures a job's executables on a GPU, and scores the samples.
+#pragma once
+
+#include "tuner/tuning/gpu.h"
+#include "tuner/tuning/job.h"
+
+namespace rooftune {
+
+struct Candidate {
+  Trial trial;
+  Executable executable;
+};
+
+class Examiner {
+ public:
+  /// The arguments must outlive it. Nothing reaches the GPU until something is measured.
+  Examiner(const Job& job, CacheMode cache, Compilers& compilers, Gpu& gpu)
+      : job_(&job), cache_(cache), compilers_(&compilers), gpu_(&gpu) {}
+
+  /// Puts the data of a seed on the GPU, unless it is there.
+  void load(std::uint64_t seed);
+
+  /// The candidate's trial, completed on the sweep's data.
+  Trial examine(const Candidate& candidate);
+
+  /// Shuffled rounds on fresh data. Each round verifies again; a time is the median of the rounds.
+  std::vector<Trial> confirm(const std::vector<Candidate>& finalists);
+
+  /// Lets a trial, wherever it came from, set the deadline and what counts as a clear loser.
+  void note(const Trial& trial);
+
+ private:
+  Trial measure(const Candidate& candidate, std::optional<double> loser_seconds);
+
+  const Job* job_;
+  CacheMode cache_;
+  Compilers* compilers_;
+  Gpu* gpu_;
+  std::optional<std::uint64_t> loaded_seed_;
+  std::vector<std::string> data_names_;
+  std::vector<std::string> warnings_;
+  std::optional<double> first_seconds_;
+  std::optional<double> best_seconds_;
+};
+
+}  // namespace rooftune

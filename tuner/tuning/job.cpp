@@ -1,0 +1,84 @@
+#include "tuner/tuning/job.h"
+
+#include <algorithm>
+
+#include "tuner/protocol/encoding.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace rooftune {
+namespace {
+
+/// Counting a space may take about a second.
+constexpr std::uint64_t counting_steps = 20'000'000;
+
+void add_selections(std::vector<Selection>& selections, const LoadedSpec& loaded,
+                    const std::vector<std::string>& option) {
+  for (Problem& problem : select_problems(loaded.spec, option)) {
+    const auto is_same = [&](const Selection& other) {
+      return other.loaded == &loaded && other.problem.name == problem.name;
+    };
+    if (std::ranges::any_of(selections, is_same)) continue;
+    std::string overrides = find_named(loaded.spec.problems, problem.name) != nullptr ? "" : option.front();
+    selections.push_back({.loaded = &loaded, .problem = std::move(problem), .overrides = std::move(overrides)});
+  }
+}
+
+}  // namespace
+
+std::vector<Selection> select_all(const std::vector<const LoadedSpec*>& kernels,
+                                  const std::vector<std::string>& options) {
+  std::vector<Selection> selections;
+  if (options.empty()) {
+    for (const LoadedSpec* loaded : kernels) add_selections(selections, *loaded, {});
+  }
+  for (const std::string& option : options) {
+    std::size_t misfits = 0;
+    for (const LoadedSpec* loaded : kernels) {
+      try {
+        add_selections(selections, *loaded, {option});
+      } catch (const InputError&) {
+        if (++misfits == kernels.size()) throw;
+      }
+    }
+  }
+  return selections;
+}
+
+Job::Job(const Selection& selection, const Device& device)
+    : loaded_(selection.loaded),
+      overrides_(selection.overrides),
+      task_{.spec = &loaded_->spec, .problem = selection.problem, .device = device},
+      space_(task_),
+      baseline_(space_.configuration(space_.baseline())) {}
+
+Subject Job::subject(CacheMode cache, const std::string& compiler) const {
+  return {.kernel = spec().name,
+          .spec = loaded_->location,
+          .problem = task_.problem.name,
+          .overrides = overrides_,
+          .fields = task_.problem.fields,
+          .baseline = baseline_,
+          .work = compulsory_work(task_),
+          .has_reference = has_reference(spec()),
+          .cache = cache,
+          .compiler = compiler,
+          .flags = spec().flags,
+          .valid_configurations = space_.count(counting_steps)};
+}
+
+Build Job::build_for(const Assignment& configuration) const { return build_for(make_plan(task_, configuration)); }
+
+Build Job::build_for(Plan plan) const {
+  Sources sources = loaded_->sources.at(plan.source);
+  return {.sources = std::move(sources),
+          .plan = std::move(plan),
+          .flags = spec().flags,
+          .compute_capability = task_.device.compute_capability};
+}
+
+std::string fingerprint(const Build& build) {
+  return digest({build.sources.digest, join(build.flags, "\n"), encode(without_locations(build.plan))});
+}
+
+}  // namespace rooftune

@@ -1,0 +1,98 @@
+#include "tuner/tuning/live_evaluator.h"
+
+#include <algorithm>
+
+#include "tuner/support/hash.h"
+#include "tuner/tuning/workload.h"
+
+namespace rooftune {
+
+Trial trial_of(const Built& built, const Assignment& configuration, const std::string& fingerprint) {
+  return {.configuration = configuration,
+          .outcome = built.executable ? Outcome::correct : Outcome::compile_failed,
+          .detail = built.error,
+          .compile_seconds = built.compile_seconds,
+          .fingerprint = fingerprint,
+          .code_digest = built.executable ? built.executable->code_digest : ""};
+}
+
+LiveEvaluator::LiveEvaluator(const Job& job, const Subject& subject, Compilers& compilers, Examiner& examiner,
+                             Journal& journal)
+    : job_(&job),
+      compilers_(&compilers),
+      examiner_(&examiner),
+      journal_(&journal),
+      conditions_(digest({workload_digest(job), subject.compiler, name_of(subject.cache), name_of(job.spec().score),
+                          formatted("{}", job.spec().timeout_seconds.value_or(0))})) {}
+
+std::string LiveEvaluator::key_for(const std::string& fingerprint) const { return digest({conditions_, fingerprint}); }
+
+void LiveEvaluator::submit(const Assignment& configuration) {
+  Build build = job_->build_for(configuration);
+  Pending& pending = pending_.emplace_back(Pending{.configuration = configuration, .fingerprint = fingerprint(build)});
+  if (journal_->find(key_for(pending.fingerprint)) == nullptr)
+    pending.ticket = compilers_->submit(std::move(build), true);
+}
+
+Finished LiveEvaluator::complete(const Pending& pending) {
+  const std::string key = key_for(pending.fingerprint);
+  if (!pending.ticket) return {.trial = *journal_->find(key)};
+  Built built = compilers_->take(*pending.ticket);
+  Finished finished{.trial = trial_of(built, pending.configuration, pending.fingerprint), .was_measured = true};
+  if (built.executable) {
+    const auto twin = by_code_.find(finished.trial.code_digest);
+    finished.trial = twin != by_code_.end() ? as_twin_of(finished.trial, twin->second)
+                                            : examiner_->examine({finished.trial, std::move(*built.executable)});
+  }
+  journal_->append(key, finished.trial);
+  return finished;
+}
+
+Finished LiveEvaluator::collect() {
+  const auto is_ready = [&](const Pending& pending) {
+    return !pending.ticket || compilers_->is_finished(*pending.ticket);
+  };
+  // The first to be submitted goes first, since its time sets the deadline of the rest.
+  auto ready = pending_.begin();
+  while (!by_code_.empty() && (ready = std::ranges::find_if(pending_, is_ready)) == pending_.end()) {
+    compilers_->advance();
+  }
+  Finished finished = complete(*ready);
+  pending_.erase(ready);
+  examiner_->note(finished.trial);
+  by_code_.emplace(finished.trial.code_digest, finished.trial);
+  return finished;
+}
+
+void LiveEvaluator::abandon() {
+  pending_.clear();
+  compilers_->abandon();
+}
+
+std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
+  // Times are comparable only within the group that was timed together.
+  std::set<std::string> codes;
+  for (const Trial& trial : finalists) codes.insert(trial.code_digest);
+  const std::string group = join({codes.begin(), codes.end()}, " ");
+  const auto confirmed_key = [&](const Trial& trial) { return digest({conditions_, group, trial.fingerprint}); };
+
+  std::vector<Trial> trials;
+  for (const Trial& trial : finalists) {
+    if (const Trial* known = journal_->find(confirmed_key(trial))) trials.push_back(*known);
+  }
+  if (trials.size() == finalists.size()) return trials;
+
+  std::vector<Candidate> candidates;
+  for (const Trial& trial : finalists) {
+    Built built = compilers_->take(compilers_->submit(job_->build_for(trial.configuration)));
+    if (!built.executable)
+      throw EnvironmentError("{} no longer compiles: {}", to_text(trial.configuration), built.error);
+    candidates.push_back({trial_of(built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
+  }
+  trials = examiner_->confirm(candidates);
+  for (const Trial& trial : trials)
+    journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.fingerprint), trial);
+  return trials;
+}
+
+}  // namespace rooftune

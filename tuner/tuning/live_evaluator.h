@@ -1,0 +1,46 @@
+// Trials on a GPU, with the compilers running ahead of it. What the journal has is not measured again, and neither is
+// machine code that another configuration already had.
+#pragma once
+
+#include <list>
+
+#include "tuner/store/journal.h"
+#include "tuner/tuning/evaluator.h"
+#include "tuner/tuning/examiner.h"
+
+namespace rooftune {
+
+/// The trial of a build that has not been measured, or that did not compile.
+Trial trial_of(const Built& built, const Assignment& configuration, const std::string& fingerprint);
+
+class LiveEvaluator : public Evaluator {
+ public:
+  /// The arguments must outlive it.
+  LiveEvaluator(const Job& job, const Subject& subject, Compilers& compilers, Examiner& examiner, Journal& journal);
+
+  [[nodiscard]] std::size_t capacity() const override { return compilers_->lookahead(); }
+  void submit(const Assignment& configuration) override;
+  Finished collect() override;
+  void abandon() override;
+  std::vector<Trial> confirm(const std::vector<Trial>& finalists) override;
+
+ private:
+  struct Pending {
+    Assignment configuration;
+    std::string fingerprint;
+    std::optional<Compilers::Ticket> ticket;  ///< nothing if the journal has it
+  };
+
+  [[nodiscard]] std::string key_for(const std::string& fingerprint) const;
+  Finished complete(const Pending& pending);
+
+  const Job* job_;
+  Compilers* compilers_;
+  Examiner* examiner_;
+  Journal* journal_;
+  std::string conditions_;  ///< a digest of all that decides a trial, apart from its own fingerprint
+  std::list<Pending> pending_;
+  std::map<std::string, Trial> by_code_;
+};
+
+}  // namespace rooftune

@@ -1,0 +1,51 @@
+#include "tuner/tuning/preflight.h"
+
+#include "tuner/support/interrupt.h"
+#include "tuner/tuning/workload.h"
+
+namespace rooftune {
+namespace {
+
+constexpr int planned_configurations = 2000;
+
+void plan_ahead(const Job& job) {
+  std::optional<Point> point = job.space().first();
+  for (int count = 0; point && count < planned_configurations; ++count, point = job.space().next(*point)) {
+    check_interrupt();
+    make_plan(job.task(), job.space().configuration(*point));
+  }
+}
+
+}  // namespace
+
+void preflight(const std::vector<Job>& jobs, Compilers& compilers) {
+  std::vector<std::pair<Compilers::Ticket, PendingWorkload>> pending;
+  pending.reserve(jobs.size());
+  for (const Job& job : jobs) {
+    const Compilers::Ticket baseline = compilers.submit(job.build_for(job.baseline()));
+    pending.emplace_back(baseline, PendingWorkload(job, sweep_seed, compilers));
+  }
+  for (auto next = pending.begin(); const Job& job : jobs) {
+    auto& [baseline, workload] = *next++;
+    plan_ahead(job);
+    workload_digest(job);
+    const Built built = compilers.take(baseline);
+    if (built.spec_at_fault) throw InputError("{}: {}", job.spec().label, built.error);
+    workload.finish();
+  }
+}
+
+void compile_space(const Job& job, Compilers& compilers,
+                   const std::function<void(const Assignment&, const std::string& error)>& report_failure) {
+  std::deque<std::pair<Assignment, Compilers::Ticket>> pending;
+  for (std::optional<Point> point = job.space().first(); point || !pending.empty(); pending.pop_front()) {
+    for (; point && pending.size() < compilers.lookahead(); point = job.space().next(*point)) {
+      const Assignment configuration = job.space().configuration(*point);
+      pending.emplace_back(configuration, compilers.submit(job.build_for(configuration), true));
+    }
+    const Built built = compilers.take(pending.front().second);
+    if (!built.executable) report_failure(pending.front().first, built.error);
+  }
+}
+
+}  // namespace rooftune

@@ -1,0 +1,25 @@
+// Who gets to the final, and who wins it.
+#pragma once
+
+#include "tuner/store/records.h"
+
+namespace rooftune {
+
+struct Contest {
+  const Subject* subject = nullptr;
+  Bound bound;
+  std::optional<Assignment> stored_winner;
+};
+
+const Trial* find_trial(const std::vector<Trial>& trials, const Assignment& configuration);
+
+/// A correct trial may win, unless it has no reference to vouch for it and is faster than the floor.
+bool may_win(const Trial& trial, const Subject& subject, const Bound& bound);
+
+/// The stored winner, the default, and the few fastest; no two with the same machine code.
+std::vector<Trial> choose_finalists(const std::vector<Trial>& trials, const Contest& contest);
+
+/// A result with its winner, ties and baseline.
+Result select_winner(const std::vector<Trial>& finalists, const std::vector<Trial>& trials, const Contest& contest);
+
+}  // namespace rooftune

@@ -1,0 +1,68 @@
+// A worker process, as its supervisor sees it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <variant>
+#include <vector>
+
+#include "tuner/protocol/messages.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/stopwatch.h"
+
+namespace rooftune {
+
+/// The worker died or overran its deadline, and is gone.
+struct Loss {
+  bool timed_out = false;
+  std::string reason;  ///< "took longer than 5 s", "crashed (Segmentation fault)"
+};
+
+class Worker {
+ public:
+  /// Starts nothing. A worker with `niceness` yields its core to the others.
+  explicit Worker(Path program, int niceness = 0) : program_(std::move(program)), niceness_(niceness) {}
+  ~Worker() { stop(); }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// Starts a process if there is none.
+  void send(const Request& request, double deadline_seconds);
+
+  [[nodiscard]] bool is_running() const { return process_ != 0; }
+
+  /// Waits for the reply, until the deadline. A refusal is thrown as the error that it stands for.
+  template <class Answer>
+  std::variant<Answer, Loss> receive() {
+    std::variant<Reply, Loss> received = receive_reply();
+    if (auto* reply = std::get_if<Reply>(&received)) return std::get<Answer>(std::move(*reply));
+    return std::get<Loss>(received);
+  }
+
+  /// Kills the process and returns its wait status.
+  int stop();
+
+  /// Waits until one of the workers, which all have a request, has replied, died or overrun.
+  static Worker& first_ready(const std::vector<Worker*>& workers);
+
+ private:
+  void start();
+  std::variant<Reply, Loss> receive_reply();
+  [[nodiscard]] double seconds_left() const { return deadline_seconds_ - since_request_.seconds(); }
+
+  Path program_;
+  int niceness_;
+  pid_t process_ = 0;
+  Descriptor socket_;
+  Stopwatch since_request_;
+  double deadline_seconds_ = 0;
+};
+
+/// The answer to a request whose loss is the environment's fault.
+template <class Answer>
+Answer answer_or_throw(std::variant<Answer, Loss> received, std::string_view activity) {
+  if (const Loss* loss = std::get_if<Loss>(&received)) throw EnvironmentError("{} {}", activity, loss->reason);
+  return std::get<Answer>(std::move(received));
+}
+
+}  // namespace rooftune

@@ -1,0 +1,76 @@
+#include "tuner/tuning/workload.h"
+
+#include "tuner/protocol/encoding.h"
+#include "tuner/protocol/generated.h"
+#include "tuner/spec/data_file.h"
+#include "tuner/support/hash.h"
+
+namespace rooftune {
+namespace {
+
+Build helper_build(const Job& job, const Plan& plan) {
+  Build build = job.build_for(plan);
+  if (plan.source != job.spec().source) build.plan = with_known_constants(plan, build.sources);
+  return build;
+}
+
+}  // namespace
+
+PendingWorkload::PendingWorkload(const Job& job, std::uint64_t seed, Compilers& compilers)
+    : job_(&job), compilers_(&compilers), workload_(make_workload(job.task(), job.baseline(), seed)) {
+  for (const DataSet& data : workload_.data) {
+    auto& tickets = fills_.emplace_back();
+    for (const Fill& fill : data.inputs) {
+      if (fill.plan) tickets[fill.buffer] = compilers.submit(helper_build(job, *fill.plan));
+      if (fill.kind != FillKind::expression) continue;
+      const Buffer& buffer = *find_named(workload_.buffers, fill.buffer);
+      tickets[fill.buffer] = compilers.submit({.sources = expression_fill_sources(buffer, fill),
+                                               .plan = expression_fill_plan(buffer, seed),
+                                               .compute_capability = job.task().device.compute_capability});
+    }
+  }
+  if (workload_.reference) reference_ = compilers.submit(helper_build(job, *workload_.reference));
+}
+
+Executable PendingWorkload::take(Compilers::Ticket ticket, const std::string& field) {
+  Built built = compilers_->take(ticket);
+  if (built.executable) return std::move(*built.executable);
+  const Spec& spec = job_->spec();
+  if (built.spec_at_fault) throw InputError("{}: {}", spec.label, built.error);
+  throw InputError("{}: {}: does not compile{}\n{}", spec.label, field,
+                   field == "reference" ? reference_hint(spec) : "", built.log.empty() ? built.error : built.log);
+}
+
+Prepare PendingWorkload::finish() {
+  Prepare prepare{.workload = workload_};
+  for (const auto& tickets : fills_) {
+    auto& kernels = prepare.fills.emplace_back();
+    for (const auto& [buffer, ticket] : tickets) kernels[buffer] = take(ticket, formatted("buffers.{}.fill", buffer));
+  }
+  if (reference_) prepare.reference = take(*reference_, "reference");
+  return prepare;
+}
+
+std::string workload_digest(const Job& job) {
+  Workload workload = make_workload(job.task(), job.baseline(), sweep_seed);
+  const auto replace_source = [&](std::optional<Plan>& plan) {
+    if (plan) plan = Plan{.source = fingerprint(job.build_for(*plan))};
+  };
+  replace_source(workload.reference);
+  for (DataSet& data : workload.data) {
+    for (auto* fills : {&data.inputs, &data.expected}) {
+      for (Fill& fill : *fills) {
+        replace_source(fill.plan);
+        if (fill.kind != FillKind::file) continue;
+        fill.file = digest({read_data_file(fill.file, *find_named(workload.buffers, fill.buffer))});
+      }
+    }
+  }
+  return digest({encode(workload)});
+}
+
+std::string reference_hint(const Spec& spec) {
+  return has_reference(spec) ? "" : " (the spec has no reference, so the default configuration serves as one)";
+}
+
+}  // namespace rooftune

@@ -1,0 +1,50 @@
+// A worker process. The supervisor asks some only to compile, and one only to measure.
+#include <memory>
+
+#include "tuner/compile/build.h"
+#include "tuner/gpu/calibrate.h"
+#include "tuner/gpu/devices.h"
+#include "tuner/gpu/measure.h"
+#include "tuner/protocol/channel.h"
+
+namespace rooftune {
+namespace {
+
+class Answers {
+ public:
+  Reply operator()(const DescribeCompiler& /*request*/) { return CompilerInfo{compiler_version()}; }
+  Reply operator()(const Build& request) { return build_plan(request, BinaryCache(cache_folder() / "binaries")); }
+  Reply operator()(const ListDevices& /*request*/) { return list_devices(); }
+
+  Reply operator()(const OpenDevice& request) {
+    use_device(request.ordinal);
+    bench_ = std::make_unique<Bench>(request.harness_cubin, list_devices().devices.at(request.ordinal));
+    return Done{};
+  }
+
+  Reply operator()(const Calibrate& request) {
+    return Profile{.device = bench_->harness.device(),
+                   .roofs = measure_roofs(request.probes_cubin, bench_->harness, bench_->timer),
+                   .driver = list_devices().driver};
+  }
+
+  Reply operator()(const Prepare& request) {
+    bench_->exams = {};
+    bench_->workspace = {};
+    bench_->exams = prepare_exams(request, bench_->harness, bench_->workspace);
+    return Done{bench_->exams.warnings};
+  }
+
+  Reply operator()(const Measure& request) { return measure(request, *bench_); }
+
+ private:
+  std::unique_ptr<Bench> bench_;
+};
+
+}  // namespace
+}  // namespace rooftune
+
+int main() {
+  rooftune::Answers answers;
+  rooftune::serve([&](const rooftune::Request& request) { return std::visit(answers, request); });
+}
