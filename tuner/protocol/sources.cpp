@@ -29,6 +29,7 @@ std::string read_source(const Path& file) {
   std::string text = read_file(file);
   if (text.find('\0') != none) throw InputError("{}: is UTF-16 or binary (save it as UTF-8)", file.string());
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::erase(text, '\r');
   return text;
 }
 
@@ -44,8 +45,8 @@ class Loader {
 
  private:
   /// One flat name a file, however it is spelled, so that `#pragma once` works.
-  [[nodiscard]] std::string name_for(const Path& file) const {
-    return "source_" + digest({file.lexically_relative(root_).string()}).substr(0, 16) + ".h";
+  [[nodiscard]] std::string name_for(const Path& file, const std::string& text) const {
+    return "source_" + digest({file.lexically_relative(root_).string(), text}).substr(0, 16) + ".h";
   }
 
   [[nodiscard]] std::optional<Path> resolve(const std::string& spelling, const Path& includer, bool quoted) const {
@@ -68,18 +69,17 @@ class Loader {
     if (end == none) return;
     const auto header = resolve(line.substr(start + 1, end - start - 1), includer, quoted);
     if (!header) return;
-    const std::string name = name_for(*header);
-    if (!sources_.files.contains(name)) add(*header, read_source(*header));
+    const auto known = names_.find(*header);
+    const std::string name = known != names_.end() ? known->second : add(*header, read_source(*header));
     line.replace(start, end - start + 1, '"' + name + '"');
   }
 
   std::string add(const Path& file, const std::string& text) {
-    std::string name = name_for(file);
+    std::string name = names_[file] = name_for(file, text);
     std::string& content = sources_.files[name];
     content = formatted("#line 1 {}\n", string_literal(file.lexically_relative(root_).string()));
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-      if (line.ends_with('\r')) line.pop_back();
       follow_include(line, file);
       content += line + '\n';
     }
@@ -88,6 +88,7 @@ class Loader {
 
   Path root_;
   std::vector<Path> include_dirs_;
+  std::map<Path, std::string> names_;
   Sources sources_;
 };
 

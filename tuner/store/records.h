@@ -42,12 +42,13 @@ struct Trial {
   std::optional<Timing> timing;                ///< the score; only a correct trial has one
   std::map<std::string, double> data_seconds;  ///< by data set, if the spec names any
   bool clock_dropped = false;
+  bool serves_other_sizes = false;  ///< a winner that also passed at odd and small sizes that meet its conditions
   Resources resources;
   double compile_seconds = 0;
   std::string fingerprint;            ///< of its sources, flags and plan
   std::string code_digest;            ///< of its machine code and launches; empty if it did not compile
   std::string output_signature;       ///< equal for wrong answers that agree with each other
-  std::vector<std::string> warnings;  ///< about the reference that it was checked against
+  std::vector<std::string> warnings;  ///< about the reference that it was checked against, or other sizes
 };
 
 /// What a sweep was about, apart from its trials.

@@ -94,9 +94,10 @@ void analyze(Result& result, const std::vector<Trial>& trials) {
   for (const auto& [knob, value] : result.subject.baseline) {
     if (is_dead(knob, trials, is_complete ? 1 : pairs_for_dead_knob)) result.dead_knobs.push_back(knob);
   }
-  std::set<std::string> about_reference;
-  for (const Trial& trial : trials) about_reference.insert(trial.warnings.begin(), trial.warnings.end());
-  result.warnings.assign(about_reference.begin(), about_reference.end());
+  std::set<std::string> warnings;
+  for (const Trial& trial : trials) warnings.insert(trial.warnings.begin(), trial.warnings.end());
+  if (result.winner) warnings.insert(result.winner->warnings.begin(), result.winner->warnings.end());
+  result.warnings.assign(warnings.begin(), warnings.end());
   warn_of_dissent(result, trials);
   warn_of_impossible(result, trials);
   for_each_trial(result, [](Trial& trial) {

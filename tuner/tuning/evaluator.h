@@ -37,6 +37,9 @@ class Evaluator {
 
   /// Verifies correct trials again and re-times them side by side. Returns them in the same order.
   virtual std::vector<Trial> confirm(const std::vector<Trial>& finalists) = 0;
+
+  /// The winner, with `serves_other_sizes`, or with a warning if it fails at one.
+  virtual Trial try_other_sizes(Trial winner) = 0;
 };
 
 }  // namespace rooftune

@@ -46,7 +46,7 @@ std::variant<typename Question::Answer, Loss> Gpu::ask(const Question& question,
 }
 
 Blob Gpu::compile_own(const std::string& file) {
-  Built built = compilers_->take(compilers_->submit({.sources = load_sources(installed_data() / "kernels" / file),
+  Built built = compilers_->take(compilers_->submit({.sources = generated_sources(formatted("#include \"{}\"\n", file)),
                                                      .compute_capability = device_.compute_capability}));
   if (!built.executable) {
     throw EnvironmentError("{} cannot compile for the {}: {}", compilers_->version(), device_.name, built.error);

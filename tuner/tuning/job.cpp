@@ -52,6 +52,14 @@ Job::Job(const Selection& selection, const Device& device)
       space_(task_),
       baseline_(space_.configuration(space_.baseline())) {}
 
+Job Job::with_fields(const Assignment& fields) const {
+  std::string option = overrides_.empty() ? task_.problem.name : overrides_;
+  for (const auto& [field, value] : fields) {
+    if (value != task_.problem.fields.at(field)) option += formatted(",{}={}", field, to_text(value));
+  }
+  return {select_all({loaded_}, {option}).front(), task_.device};
+}
+
 Subject Job::subject(CacheMode cache, const std::string& compiler) const {
   return {.kernel = spec().name,
           .spec = loaded_->location,

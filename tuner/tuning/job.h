@@ -27,6 +27,9 @@ class Job {
   [[nodiscard]] const Space& space() const { return space_; }
   [[nodiscard]] const Assignment& baseline() const { return baseline_; }
 
+  /// The same problem with other values for its fields.
+  [[nodiscard]] Job with_fields(const Assignment& fields) const;
+
   [[nodiscard]] Subject subject(CacheMode cache, const std::string& compiler) const;
 
   [[nodiscard]] Build build_for(const Assignment& configuration) const;

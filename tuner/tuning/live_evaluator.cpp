@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "tuner/output/findings.h"
+#include "tuner/output/report.h"
 #include "tuner/support/hash.h"
+#include "tuner/tuning/other_sizes.h"
 #include "tuner/tuning/workload.h"
 
 namespace rooftune {
@@ -16,13 +19,14 @@ Trial trial_of(const Built& built, const Assignment& configuration, const std::s
           .code_digest = built.executable ? built.executable->code_digest : ""};
 }
 
-LiveEvaluator::LiveEvaluator(const Job& job, const Subject& subject, Compilers& compilers, Examiner& examiner,
-                             Journal& journal)
+LiveEvaluator::LiveEvaluator(const Job& job, CacheMode cache, Compilers& compilers, Gpu& gpu, Journal& journal)
     : job_(&job),
+      cache_(cache),
       compilers_(&compilers),
-      examiner_(&examiner),
+      gpu_(&gpu),
       journal_(&journal),
-      conditions_(digest({workload_digest(job), subject.compiler, name_of(subject.cache), name_of(job.spec().score),
+      examiner_(job, cache, compilers, gpu),
+      conditions_(digest({workload_digest(job), compilers.version(), name_of(cache), name_of(job.spec().score),
                           formatted("{}", job.spec().timeout_seconds.value_or(0))})) {}
 
 std::string LiveEvaluator::key_for(const std::string& fingerprint) const { return digest({conditions_, fingerprint}); }
@@ -42,7 +46,7 @@ Finished LiveEvaluator::complete(const Pending& pending) {
   if (built.executable) {
     const auto twin = by_code_.find(finished.trial.code_digest);
     finished.trial = twin != by_code_.end() ? as_twin_of(finished.trial, twin->second)
-                                            : examiner_->examine({finished.trial, std::move(*built.executable)});
+                                            : examiner_.examine({finished.trial, std::move(*built.executable)});
   }
   journal_->append(key, finished.trial);
   return finished;
@@ -59,7 +63,7 @@ Finished LiveEvaluator::collect() {
   }
   Finished finished = complete(*ready);
   pending_.erase(ready);
-  examiner_->note(finished.trial);
+  examiner_.note(finished.trial);
   by_code_.emplace(finished.trial.code_digest, finished.trial);
   return finished;
 }
@@ -89,10 +93,31 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
       throw EnvironmentError("{} no longer compiles: {}", to_text(trial.configuration), built.error);
     candidates.push_back({trial_of(built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
   }
-  trials = examiner_->confirm(candidates);
+  trials = examiner_.confirm(candidates);
   for (const Trial& trial : trials)
     journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.fingerprint), trial);
   return trials;
+}
+
+Trial LiveEvaluator::try_other_sizes(Trial winner) {
+  for (const Job& other : at_other_sizes(*job_, winner.configuration)) {
+    std::string failure;
+    try {
+      LiveEvaluator evaluator(other, cache_, *compilers_, *gpu_, *journal_);
+      evaluator.submit(winner.configuration);
+      const Trial trial = evaluator.collect().trial;
+      if (!trial.timing) failure = failure_text(trial);
+    } catch (const InputError& error) {
+      failure = error.what();
+    }
+    winner.serves_other_sizes = failure.empty();
+    if (failure.empty()) continue;
+    winner.warnings.push_back(
+        formatted("The winner serves only its own size, since it fails at another ({}): {}", failure,
+                  reproducer(other.subject(cache_, compilers_->version()), winner.configuration)));
+    break;
+  }
+  return winner;
 }
 
 }  // namespace rooftune

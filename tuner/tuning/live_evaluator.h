@@ -16,13 +16,14 @@ Trial trial_of(const Built& built, const Assignment& configuration, const std::s
 class LiveEvaluator : public Evaluator {
  public:
   /// The arguments must outlive it.
-  LiveEvaluator(const Job& job, const Subject& subject, Compilers& compilers, Examiner& examiner, Journal& journal);
+  LiveEvaluator(const Job& job, CacheMode cache, Compilers& compilers, Gpu& gpu, Journal& journal);
 
   [[nodiscard]] std::size_t capacity() const override { return compilers_->lookahead(); }
   void submit(const Assignment& configuration) override;
   Finished collect() override;
   void abandon() override;
   std::vector<Trial> confirm(const std::vector<Trial>& finalists) override;
+  Trial try_other_sizes(Trial winner) override;
 
  private:
   struct Pending {
@@ -35,9 +36,11 @@ class LiveEvaluator : public Evaluator {
   Finished complete(const Pending& pending);
 
   const Job* job_;
+  CacheMode cache_;
   Compilers* compilers_;
-  Examiner* examiner_;
+  Gpu* gpu_;
   Journal* journal_;
+  Examiner examiner_;
   std::string conditions_;  ///< a digest of all that decides a trial, apart from its own fingerprint
   std::list<Pending> pending_;
   std::map<std::string, Trial> by_code_;

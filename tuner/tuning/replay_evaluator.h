@@ -29,6 +29,8 @@ class ReplayEvaluator : public Evaluator {
     return trials;
   }
 
+  Trial try_other_sizes(Trial winner) override { return winner; }
+
  private:
   std::map<Assignment, const Trial*> trials_;
   std::map<std::string, const Trial*> confirmed_;

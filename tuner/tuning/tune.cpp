@@ -97,8 +97,7 @@ std::vector<Entry> tune(const TuneOptions& options) {
   for (const Job& job : jobs) {
     const Subject subject = job.subject(options.cache, compilers.version());
     Journal journal(*shelf, subject.kernel, subject.problem);
-    Examiner examiner(job, options.cache, compilers, gpu);
-    LiveEvaluator evaluator(job, subject, compilers, examiner, journal);
+    LiveEvaluator evaluator(job, options.cache, compilers, gpu, journal);
     campaign.tune(subject, job.space(), evaluator);
   }
   return campaign.finish();
