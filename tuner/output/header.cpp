@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/output/cpp_text.h"
+#include "tuner/output/header_common.h"
 #include "tuner/output/header_kernel.h"
 #include "tuner/output/header_macros.h"
 #include "tuner/support/hash.h"
@@ -11,47 +12,6 @@ namespace rooftune {
 namespace {
 
 constexpr std::size_t guard_digits = 16;
-
-constexpr const char* launch_types = R"(#ifndef ROOFTUNE_LAUNCH_TYPES_DEFINED
-#define ROOFTUNE_LAUNCH_TYPES_DEFINED
-
-namespace rooftune {{
-
-struct Extent {{
-  unsigned x, y, z;
-#ifdef __CUDACC__
-  __host__ __device__ operator dim3() const {{ return dim3(x, y, z); }}
-#endif
-}};
-
-// An extent that does not fit is 0, so that CUDA refuses the launch.
-ROOFTUNE_CONSTEXPR Extent make_extent(long long x, long long y = 1, long long z = 1) {{
-  if (((x | y | z) >> 32) != 0) return {{0, 0, 0}};
-  return {{static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)}};
-}}
-
-struct LaunchShape {{
-  bool enabled;  // false if the configuration leaves this launch out
-  Extent grid;
-  Extent block;
-  unsigned shared_bytes;  // dynamic
-}};
-
-struct DeviceFacts {{
-{}}};
-
-}}  // namespace rooftune
-
-#endif
-)";
-
-std::string common_text() {
-  std::string facts;
-  for (const auto& [name, value] : device_facts({})) facts += formatted("  long long {};\n", name);
-  const Path folder = installed_data() / "kernels/common";
-  return join({read_file(folder / "choice.h"), read_file(folder / "python_math.h"), formatted(launch_types, facts)},
-              "\n");
-}
 
 }  // namespace
 

@@ -1,8 +1,9 @@
 #include "tuner/output/header_functions.h"
 
-#include <map>
+#include <functional>
 
 #include "tuner/output/cpp_text.h"
+#include "tuner/support/errors.h"
 #include "tuner/support/text.h"
 
 namespace rooftune {
@@ -44,7 +45,7 @@ struct Function {
   std::string comment;
   std::string type;
   std::string name;
-  std::string body;
+  std::function<std::string()> body;  ///< throws an InputError if an expression has no C++ form
   std::vector<std::string> further_parameters;
 };
 
@@ -53,18 +54,18 @@ std::string function_text(const Function& function) {
   parameters.insert(parameters.end(), function.further_parameters.begin(), function.further_parameters.end());
   return formatted("{}template <class Config>\nROOFTUNE_CONSTEXPR {} {}(\n    [[maybe_unused]] {}) {{\n{}}}\n\n",
                    comment_line(function.comment), function.type, function.name,
-                   join(parameters, ", [[maybe_unused]] "), function.body);
+                   join(parameters, ", [[maybe_unused]] "), function.body());
 }
 
 std::string return_line(const std::string& value) { return formatted("  return {};\n", value); }
 
-Function validity_function(const Spec& spec, const Translator& translate) {
+std::string validity_body(const Spec& spec, const Translator& translate) {
   std::string body;
   for (const Expression& condition : spec.conditions) {
     body +=
         comment_line(condition.text(), "  ") + formatted("  if (!{}) return false;\n", translate.condition(condition));
   }
-  return {"Whether the configuration meets the spec's conditions.", "bool", "is_valid", body + return_line("true")};
+  return body + return_line("true");
 }
 
 std::string shape_statement(const LaunchSpec& launch, const Translator& translate) {
@@ -80,41 +81,49 @@ std::string shape_statement(const LaunchSpec& launch, const Translator& translat
          formatted("  if ({}) {{\n{}  }}\n", translate.condition(*launch.when), statement);
 }
 
-std::vector<Function> launch_functions(const Spec& spec, const Translator& translate) {
-  std::vector<Function> functions;
-  std::map<std::string, bool> is_conditional;
+/// Launches that exclude each other may share a name, and so a function.
+std::string launch_body(const Spec& spec, const std::string& name, const Translator& translate) {
+  std::string body;
+  bool is_conditional = false;
   for (const std::vector<LaunchSpec>* launches : {&spec.setup, &spec.launches}) {
     for (const LaunchSpec& launch : *launches) {
-      const std::string name = launch.name + "_launch";
-      if (find_named(functions, name) == nullptr) {
-        functions.push_back({launches == &spec.setup ? "A launch of the set-up." : "A launch of the pipeline.",
-                             "::rooftune::LaunchShape", name});
-      }
-      find_named(functions, name)->body += shape_statement(launch, translate);
-      is_conditional[name] = launch.when.has_value();
+      if (launch.name != name) continue;
+      body += shape_statement(launch, translate);
+      is_conditional = launch.when.has_value();
     }
   }
-  for (Function& function : functions) {
-    if (is_conditional.at(function.name)) function.body += return_line("{}");
+  return is_conditional ? body + return_line("{}") : body;
+}
+
+void add_launch_functions(const Spec& spec, const Translator& translate, std::vector<Function>& functions) {
+  for (const std::vector<LaunchSpec>* launches : {&spec.setup, &spec.launches}) {
+    for (const LaunchSpec& launch : *launches) {
+      if (find_named(functions, launch.name + "_launch") != nullptr) continue;
+      functions.push_back({launches == &spec.setup ? "A launch of the set-up." : "A launch of the pipeline.",
+                           "::rooftune::LaunchShape", launch.name + "_launch",
+                           [&] { return launch_body(spec, launch.name, translate); }});
+    }
   }
-  return functions;
 }
 
 Function stride_function(const BufferSpec& buffer, const Translator& translate) {
-  std::string body;
-  for (std::size_t extent = 0; extent < buffer.strides.size(); ++extent) {
-    body += formatted("  if (extent == {}) return {};\n", extent, translate.integer(buffer.strides[extent]));
-  }
+  const auto body = [&] {
+    std::string lines;
+    for (std::size_t extent = 0; extent < buffer.strides.size(); ++extent) {
+      lines += formatted("  if (extent == {}) return {};\n", extent, translate.integer(buffer.strides[extent]));
+    }
+    return lines + return_line("0");
+  };
   return {"Elements from one index of an extent to the next. Extent 0 is the first of the shape.",
           "long long",
           buffer.name + "_stride",
-          body + return_line("0"),
+          body,
           {"int extent"}};
 }
 
-Function offset_function(const BufferSpec& buffer, const std::string& offset) {
+Function offset_function(const BufferSpec& buffer, const Expression& offset, const Translator& translate) {
   Function function{"The place of an element, from its logical indices.", "long long", buffer.name + "_offset",
-                    return_line(offset)};
+                    [&] { return return_line(translate.integer(offset)); }};
   for (std::size_t extent = 0; extent < buffer.shape.size(); ++extent) {
     function.further_parameters.push_back(formatted("long long i{}", extent));
   }
@@ -123,27 +132,41 @@ Function offset_function(const BufferSpec& buffer, const std::string& offset) {
 
 void add_buffer_functions(const BufferSpec& buffer, const Translator& translate, std::vector<Function>& functions) {
   functions.push_back({"The elements to allocate, padding included.", "long long", buffer.name + "_elements",
-                       return_line(translate.integer(buffer.elements))});
-  functions.push_back(buffer.offset ? offset_function(buffer, translate.integer(*buffer.offset))
+                       [&] { return return_line(translate.integer(buffer.elements)); }});
+  functions.push_back(buffer.offset ? offset_function(buffer, *buffer.offset, translate)
                                     : stride_function(buffer, translate));
   if (buffer.clear) {
     functions.push_back({"Whether to zero the buffer before each run of the pipeline.", "bool",
-                         buffer.name + "_is_cleared", return_line(translate.condition(*buffer.clear))});
+                         buffer.name + "_is_cleared", [&] { return return_line(translate.condition(*buffer.clear)); }});
   }
+}
+
+/// The header's bytes must not depend on where the spec is.
+std::string without_path(const std::string& message, const Spec& spec) {
+  return message.starts_with(spec.label + ": ") ? message.substr(spec.label.size() + 2) : message;
 }
 
 }  // namespace
 
 std::string field_member(const std::string& field) { return cpp_name(field, {"Problem"}); }
 
-std::string functions_text(const Spec& spec) {
+Functions functions_of(const Spec& spec) {
   const Translator translate(spec);
-  std::vector<Function> functions = launch_functions(spec, translate);
-  functions.insert(functions.begin(), validity_function(spec, translate));
+  std::vector<Function> functions{{"Whether the configuration meets the spec's conditions.", "bool", "is_valid",
+                                   [&] { return validity_body(spec, translate); }}};
+  add_launch_functions(spec, translate, functions);
   for (const BufferSpec& buffer : spec.buffers) add_buffer_functions(buffer, translate, functions);
-  std::string text;
-  for (const Function& function : functions) text += function_text(function);
-  return text;
+  Functions written;
+  for (const Function& function : functions) {
+    try {
+      written.text += function_text(function);
+      written.names.insert(function.name);
+    } catch (const InputError& error) {
+      written.text +=
+          comment_line(formatted("{} is left out: {}", function.name, without_path(error.what(), spec))) + "\n";
+    }
+  }
+  return written;
 }
 
 }  // namespace rooftune

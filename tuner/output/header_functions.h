@@ -1,6 +1,7 @@
 // A kernel's launch geometry and buffer layouts as C++, generated from the spec's expressions.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "tuner/spec/spec.h"
@@ -8,7 +9,12 @@
 namespace rooftune {
 
 /// Function templates on `Config`, for a namespace that has the kernel's `Problem`.
-std::string functions_text(const Spec& spec);
+struct Functions {
+  std::string text;             ///< with a comment in place of each function that has no C++ form
+  std::set<std::string> names;  ///< of the others
+};
+
+Functions functions_of(const Spec& spec);
 
 /// What a field is called in a `Problem`.
 std::string field_member(const std::string& field);

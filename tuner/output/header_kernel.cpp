@@ -5,6 +5,7 @@
 
 #include "tuner/output/cpp_text.h"
 #include "tuner/output/findings.h"
+#include "tuner/output/header_dispatch.h"
 #include "tuner/output/header_functions.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
@@ -47,15 +48,18 @@ std::string config_name(const Assignment& configuration) {
   return "Config_" + digest({config_members(configuration)}).substr(0, config_name_digits);
 }
 
-std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings) {
-  Assignment defaults;
-  for (const Knob& knob : spec.knobs) defaults[knob.name] = knob.values.at(knob.default_index);
+std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings,
+                           const std::vector<Fallback>& fallbacks) {
+  const Assignment defaults = knob_defaults(spec);
   std::map<Assignment, std::string> comments{{defaults, comment_line("Each knob's default.")}};
+  for (const Fallback& fallback : fallbacks) {
+    comments.emplace(fallback.configuration, comment_line("The default for " + fallback.problem.name + "."));
+  }
   for (const Tuning& tuning : tunings) {
     const std::string figure = tuning.timing ? timing_text(*tuning.timing) : "not tuned";
     const bool is_replay = tuning.timing && origin_of(*tuning.entry) == Origin::replay;
-    comments[tuning.configuration] += comment_line(
-        formatted("{}::{}: {}{}", tuning.device_name, tuning.problem_name, figure, is_replay ? ", replayed" : ""));
+    comments[tuning.configuration] +=
+        comment_line(formatted("{}: {}{}", qualified_name(tuning), figure, is_replay ? ", replayed" : ""));
   }
   std::string text;
   for (const auto& [configuration, comment] : comments) {
@@ -77,20 +81,40 @@ std::string provenance(const Tuning& tuning) {
                                 subject.flags.empty() ? "none" : join(subject.flags, " ")));
 }
 
-std::string tuning_struct(const Tuning& tuning) {
-  return provenance(tuning) + formatted(R"(struct {} {{
-  using Config = {};
+/// What every struct that `dispatch` can choose has.
+std::string shared_members(const std::string& label, const Assignment& configuration, const Problem& problem,
+                           const std::optional<Timing>& timing) {
+  return formatted(R"(  using Config = {};
   static constexpr Problem problem{};
-  static constexpr ::rooftune::DeviceFacts device = facts;
+  static constexpr const char* label = "{}";
   static constexpr double seconds = {};
   static constexpr bool is_tuned = {};
+)",
+                   config_name(configuration), initializer_text(problem.fields, "  "), label,
+                   to_constant(timing.value_or(Timing()).seconds), timing.has_value());
+}
+
+std::string tuning_struct(const Tuning& tuning) {
+  const std::string members =
+      shared_members(qualified_name(tuning), tuning.configuration, tuning.task.problem, tuning.timing);
+  return provenance(tuning) + formatted(R"(struct {} {{
+{}  static constexpr bool is_warm = {};
+  static constexpr bool serves_other_sizes = {};
+  static constexpr ::rooftune::DeviceFacts device = facts;
+  static constexpr ::rooftune::Gpu tuned_on = gpu;
 }};
 
 )",
-                                        tuning.problem_name, config_name(tuning.configuration),
-                                        initializer_text(tuning.task.problem.fields, "  "),
-                                        to_constant(tuning.timing.value_or(Timing()).seconds),
-                                        tuning.timing.has_value());
+                                        tuning.problem_name, members,
+                                        tuning.entry->result.subject.cache == CacheMode::warm,
+                                        tuning.serves_other_sizes);
+}
+
+std::string device_constants(const Device& device) {
+  return formatted(
+      "inline constexpr ::rooftune::DeviceFacts facts{};\n"
+      "inline constexpr ::rooftune::Gpu gpu{{facts, ::rooftune::choice({}), {}}};\n\n",
+      initializer_text(device_facts(device), ""), string_literal(device.name), device.memory_bytes);
 }
 
 std::string device_namespaces(const std::vector<Tuning>& tunings) {
@@ -99,8 +123,7 @@ std::string device_namespaces(const std::vector<Tuning>& tunings) {
     std::string& text = namespaces[tuning.device_name];
     if (text.empty()) {
       text = comment_line(device_text(tuning.task.device, origin_of(*tuning.entry))) +
-             formatted("namespace {} {{\n\ninline constexpr ::rooftune::DeviceFacts facts{};\n\n", tuning.device_name,
-                       initializer_text(device_facts(tuning.task.device), ""));
+             formatted("namespace {} {{\n\n{}", tuning.device_name, device_constants(tuning.task.device));
     }
     text += tuning_struct(tuning);
   }
@@ -109,13 +132,34 @@ std::string device_namespaces(const std::vector<Tuning>& tunings) {
   return all;
 }
 
+/// The fallbacks' structs, and `dispatch` over them and the winners.
+std::string selection_text(const Spec& spec, const std::vector<Tuning>& tunings, const std::vector<Fallback>& fallbacks,
+                           const Functions& functions) {
+  if (const std::string obstacle = dispatch_obstacle(spec, functions); !obstacle.empty()) {
+    return comment_line("dispatch is left out: " + obstacle) + "\n";
+  }
+  std::vector<std::string> candidates;
+  for (const Tuning& tuning : tunings) {
+    if (tuning.timing) candidates.push_back(qualified_name(tuning));
+  }
+  std::string structs;
+  for (int number = 0; const Fallback& fallback : fallbacks) {
+    structs += formatted("struct {} {{\n{}}};\n\n", candidates.emplace_back(formatted("Fallback{}", ++number)),
+                         shared_members("default", fallback.configuration, fallback.problem, std::nullopt));
+  }
+  return structs + dispatch_text(spec, candidates, functions);
+}
+
 }  // namespace
 
 std::string kernel_namespace_text(const Spec& spec, const std::vector<Tuning>& tunings) {
+  const std::vector<Fallback> fallbacks = choose_fallbacks(spec, tunings);
+  const Functions functions = functions_of(spec);
+  const std::string body = problem_struct(spec, tunings) + config_structs(spec, tunings, fallbacks) + functions.text +
+                           device_namespaces(tunings) + selection_text(spec, tunings, fallbacks, functions);
   return (spec.description.empty() ? "" : comment_line(spec.description)) +
-         formatted("namespace rooftune::tuned::{0} {{\n\n{1}{2}{3}{4}}}  // namespace rooftune::tuned::{0}\n",
-                   cpp_name(spec.name), problem_struct(spec, tunings), config_structs(spec, tunings),
-                   functions_text(spec), device_namespaces(tunings));
+         formatted("namespace rooftune::tuned::{0} {{\n\n{1}}}  // namespace rooftune::tuned::{0}\n",
+                   cpp_name(spec.name), body);
 }
 
 }  // namespace rooftune

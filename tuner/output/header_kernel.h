@@ -8,7 +8,7 @@
 
 namespace rooftune {
 
-/// `Problem`, the configurations, the functions, and a struct for each of the tunings.
+/// `Problem`, the configurations, the functions, a struct for each of the tunings, and `dispatch`.
 std::string kernel_namespace_text(const Spec& spec, const std::vector<Tuning>& tunings);
 
 }  // namespace rooftune

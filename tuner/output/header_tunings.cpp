@@ -1,11 +1,15 @@
 #include "tuner/output/header_tunings.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 
 #include "tuner/output/cpp_text.h"
+#include "tuner/spec/field_roles.h"
 #include "tuner/spec/space.h"
 #include "tuner/store/store.h"
+#include "tuner/support/errors.h"
 
 namespace rooftune {
 namespace {
@@ -25,12 +29,13 @@ std::string device_name(const Entry& entry, const std::vector<Entry>& entries) {
   std::string name = has_namesake ? long_slug(device) : slug(device.name);
   if (has_measurements && origin_of(entry) != Origin::measured) name += formatted("_{}", name_of(origin_of(entry)));
   std::ranges::replace(name, '-', '_');
-  return cpp_name(is_identifier(name) ? name : "gpu_" + name);
+  return cpp_name(is_identifier(name) ? name : "gpu_" + name, {"dispatch", "is_valid"});
 }
 
 std::string problem_name(const Subject& subject) {
   return cpp_name(subject.problem + (subject.cache == CacheMode::warm ? "_warm" : ""),
-                  {"Config", "Problem", "device", "facts", "is_tuned", "problem", "seconds"});
+                  {"Config", "Problem", "device", "facts", "gpu", "is_tuned", "is_warm", "label", "problem", "seconds",
+                   "serves_other_sizes", "tuned_on"});
 }
 
 /// The problem as the spec has it now. One that was tuned through overrides keeps those fields that still exist.
@@ -60,6 +65,7 @@ Tuning choose_tuning(const ExportedKernel& kernel, const Entry& entry) {
     tuning.default_reason = "the winner is for other fields: " + to_text(result.subject.fields);
   } else if (point = space.find(result.winner->configuration); point) {
     tuning.timing = result.winner->timing;
+    tuning.serves_other_sizes = result.winner->serves_other_sizes;
   } else {
     tuning.default_reason = "the spec no longer allows the winner";
   }
@@ -67,19 +73,61 @@ Tuning choose_tuning(const ExportedKernel& kernel, const Entry& entry) {
   return tuning;
 }
 
+/// One for each device that has any valid configuration, or each knob's default if no device is known.
+std::vector<Assignment> baselines(const Spec& spec, const Problem& problem,
+                                  const std::map<std::string, Device>& devices) {
+  std::vector<Assignment> configurations;
+  for (const auto& [name, device] : devices) {
+    try {
+      const Space space(Task{&spec, problem, device});
+      configurations.push_back(space.configuration(space.baseline()));
+    } catch (const InputError&) {
+      continue;  // A problem need not be possible on every device.
+    }
+  }
+  if (configurations.empty()) configurations.push_back(knob_defaults(spec));
+  return configurations;
+}
+
 }  // namespace
+
+Assignment knob_defaults(const Spec& spec) {
+  Assignment defaults;
+  for (const Knob& knob : spec.knobs) defaults[knob.name] = knob.values.at(knob.default_index);
+  return defaults;
+}
 
 std::vector<Tuning> choose_tunings(const ExportedKernel& kernel) {
   std::vector<Tuning> tunings;
   std::vector<std::string> names;
   for (const Entry& entry : kernel.entries) {
     const Tuning& tuning = tunings.emplace_back(choose_tuning(kernel, entry));
-    names.push_back(tuning.device_name + "::" + tuning.problem_name);
+    names.push_back(qualified_name(tuning));
   }
   check_distinct(names, kernel.spec->label + ": two results");
   std::ranges::sort(tunings, {},
                     [](const Tuning& tuning) { return std::tie(tuning.device_name, tuning.problem_name); });
   return tunings;
+}
+
+std::vector<Fallback> choose_fallbacks(const Spec& spec, const std::vector<Tuning>& tunings) {
+  std::vector<Problem> problems = spec.problems;
+  std::map<std::string, Device> devices;
+  for (const Tuning& tuning : tunings) {
+    devices[tuning.device_name] = tuning.task.device;
+    if (find_named(problems, tuning.task.problem.name) == nullptr) problems.push_back(tuning.task.problem);
+  }
+  const std::set<std::string> fixed = fixed_fields(spec);
+  std::set<std::pair<Assignment, Assignment>> seen;
+  std::vector<Fallback> fallbacks;
+  for (const Problem& problem : problems) {
+    Assignment fixed_values = problem.fields;
+    std::erase_if(fixed_values, [&](const auto& field) { return !fixed.contains(field.first); });
+    for (const Assignment& configuration : baselines(spec, problem, devices)) {
+      if (seen.emplace(fixed_values, configuration).second) fallbacks.push_back({problem, configuration});
+    }
+  }
+  return fallbacks;
 }
 
 }  // namespace rooftune

@@ -18,9 +18,24 @@ struct Tuning {
   Assignment configuration;
   std::optional<Timing> timing;  ///< nothing if the default stands in for a winner
   std::string default_reason;    ///< why it does
+  bool serves_other_sizes = false;
 };
+
+/// Its struct, as the kernel's namespace sees it.
+inline std::string qualified_name(const Tuning& tuning) { return tuning.device_name + "::" + tuning.problem_name; }
+
+/// A default configuration, for the problems that have the fixed fields of `problem`.
+struct Fallback {
+  Problem problem;
+  Assignment configuration;
+};
+
+Assignment knob_defaults(const Spec& spec);
 
 /// Sorted by their names. They point into `kernel`.
 std::vector<Tuning> choose_tunings(const ExportedKernel& kernel);
+
+/// The distinct defaults of the spec's and the tunings' problems, on the tunings' devices.
+std::vector<Fallback> choose_fallbacks(const Spec& spec, const std::vector<Tuning>& tunings);
 
 }  // namespace rooftune

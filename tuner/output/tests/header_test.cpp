@@ -127,6 +127,9 @@ TEST_F(Header, ServesHostAndDeviceCodeUnderNvcc) {
     }
     void launch(float* data) {
       kernel<<<shape.grid, shape.block, shape.shared_bytes>>>(data, Large::problem, Large::device);
+      scale::dispatch(rooftune::current_gpu(), {77}, [&](auto tuning) {
+        kernel<<<1, decltype(tuning)::Config::tile>>>(data, tuning.problem, rooftune::current_gpu().facts);
+      });
     })"));
   EXPECT_EQ(output_of(formatted("{} -ccbin {} -std=c++17 -arch=sm_80 -Xcompiler -Wall,-Wextra -c main.cu",
                                 shell_word(ROOFTUNE_NVCC), shell_word(ROOFTUNE_HOST_COMPILER))),
@@ -213,6 +216,128 @@ TEST_F(Header, RefusesResultsThatWouldShareAName) {
   EXPECT_THAT(input_error_of([&] { header_text({{&scale, {warm, entry_for("large_warm", 100)}}}); }),
               HasSubstr("two results would be called \"example_gpu::large_warm\""));
   EXPECT_THAT(input_error_of([&] { header_text({{&scale, {}}, {&scale, {}}}); }), HasSubstr("two kernels"));
+}
+
+constexpr const char* typed_spec = R"json({
+  "name": "typed", "source": "kernel.cuh",
+  "problems": [{"name": "large", "n": 1000, "type": "float"}, {"name": "halves", "n": 1000, "type": "half"}],
+  "knobs": {"tile": {"values": [32, 64, 128, 256]}, "layout": {"values": ["plain", "padded"]}},
+  "where": ["tile <= 4 * n", "tile == 32 or n % 2 == 0"],
+  "buffers": {"output": {"type": "{type}", "shape": [4, "n"], "access": "write",
+                         "pitch": "8 * ceil_div(n, 8) if layout == 'padded' else n"}},
+  "launches": [{"kernel": "typed<Config>", "block": ["tile"], "grid": [1], "args": ["output"]}]
+})json";
+
+/// `chosen` gives the tile of the visited struct, or 0, with the match.
+constexpr const char* dispatch_prelude = R"(
+  #include "tuned.h"
+  using namespace rooftune;
+  using tuned::typed::example_gpu::gpu;
+  struct Chosen { int tile; Match match; };
+  constexpr Chosen chosen(long long n, Gpu on = gpu, DispatchOptions options = {}, const char* type = "float") {
+    int tile = 0;
+    const Match match = tuned::typed::dispatch(on, {n, choice(type)}, [&](auto tuning) {
+      tile += decltype(tuning)::Config::tile * (decltype(tuning)::problem.type == type ? 1 : -1);
+    }, options);
+    return {tile, match};
+  }
+  constexpr bool is(Chosen result, int tile, Fit fit, double distance = 1) {
+    return result.tile == tile && result.match.fit == fit && result.match.distance == distance;
+  }
+)";
+
+class Dispatch : public Header {
+ public:
+  Entry& add_winner(std::int64_t length, std::int64_t tile, const std::string& layout = "plain") {
+    Entry& added = entries.emplace_back(entry_for(formatted("n{}", length), length));
+    added.profile.device.name = "Example GPU";
+    added.profile.device.max_threads_per_block = 1024;
+    added.result.subject.fields["type"] = "float";
+    added.result.winner.value().configuration = {{"tile", tile}, {"layout", layout}};
+    added.result.winner.value().serves_other_sizes = true;
+    return added;
+  }
+
+  [[nodiscard]] std::string broken_assertions(const std::string& assertions) const {
+    export_to("tuned.h", {{&typed, entries}});
+    return diagnostics(dispatch_prelude + assertions);
+  }
+
+  Spec typed = spec_from(typed_spec);
+  std::vector<Entry> entries;
+};
+
+TEST_F(Dispatch, TakesTheNearestSizeByRatioAmongValidWinners) {
+  add_winner(100, 64);
+  add_winner(1600, 128);
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(100), 64, Fit::exact) && is(chosen(1600), 128, Fit::exact));
+    static_assert(is(chosen(300), 64, Fit::nearest_size, 3) && is(chosen(500), 128, Fit::nearest_size, 3.2));
+    static_assert(is(chosen(101), 32, Fit::by_default));
+    static_assert(is(chosen(7), 0, Fit::none) && !chosen(7).match);)"),
+            "");
+}
+
+TEST_F(Dispatch, NeverCarriesAWinnerToAnotherTypeOrAnUnverifiedSize) {
+  add_winner(100, 64).result.winner.value().serves_other_sizes = false;
+  add_winner(1600, 128);
+  add_winner(200, 256).stale_reason = "kernel.cuh changed";
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(100), 64, Fit::exact) && is(chosen(200), 128, Fit::nearest_size, 8));
+    static_assert(is(chosen(100, gpu, {}, "half"), 32, Fit::by_default));
+    static_assert(is(chosen(100, gpu, {}, "double"), 0, Fit::none));)"),
+            "");
+}
+
+TEST_F(Dispatch, PrefersItsOwnModelAndGivesAnUnknownOneWhatItCanLaunch) {
+  add_winner(100, 64);
+  add_winner(1600, 256).profile.device.name = "Twin";
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(1600), 64, Fit::nearest_size, 16));
+    static_assert(is(chosen(1600, tuned::typed::twin::gpu), 256, Fit::exact));
+    static_assert(is(chosen(100, {gpu.facts, gpu.name, gpu.memory_bytes / 100 * 96}), 64, Fit::exact));
+    static_assert(is(chosen(100, {gpu.facts, gpu.name, gpu.memory_bytes / 100 * 94}), 64, Fit::other_device));
+    constexpr Gpu unknown(long long threads) {
+      Gpu other{gpu.facts, choice("Unknown"), gpu.memory_bytes};
+      other.facts.max_threads_per_block = threads;
+      return other;
+    }
+    static_assert(is(chosen(1600, unknown(256)), 256, Fit::other_device));
+    static_assert(is(chosen(1600, unknown(128)), 64, Fit::other_device, 16));
+    static_assert(is(chosen(1600, Gpu{}), 0, Fit::none));)"),
+            "");
+}
+
+TEST_F(Dispatch, SwitchesLayoutOrCacheModeOnlyWhenAsked) {
+  add_winner(100, 64, "padded");
+  add_winner(100, 128).result.subject.cache = CacheMode::warm;
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(100), 32, Fit::by_default) && is(chosen(200), 64, Fit::nearest_size, 2));
+    static_assert(is(chosen(100, gpu, {true, false}), 64, Fit::exact));
+    static_assert(is(chosen(100, gpu, {true, true}), 128, Fit::exact));)"),
+            "");
+}
+
+TEST_F(Header, LeavesOutOnlyWhatHasNoCppForm) {
+  const Expression uneven = Expression::parse("len([k for k in range(n)])", "where[0]");
+  scale.launches.back().grid = {uneven};
+  const std::string text = header_text({{&scale, {entry}}});
+  EXPECT_THAT(text, AllOf(HasSubstr("// finish_launch is left out: where[0]"), HasSubstr("Match dispatch(")));
+  write_file(folder.path() / "tuned.h", text);
+  EXPECT_EQ(diagnostics(R"(
+    #include "tuned.h"
+    using namespace rooftune::tuned::scale;
+    static_assert(dispatch(example_gpu::gpu, {1000}, [](auto) {}).fit != rooftune::Fit::exact);)"),
+            "");
+
+  scale.conditions = {uneven};
+  EXPECT_THAT(header_text({{&scale, {entry}}}),
+              AllOf(HasSubstr("// is_valid is left out"), HasSubstr("// dispatch is left out: it needs is_valid")));
+}
+
+TEST_F(Header, HasNoDispatchForKnobsThatAreMacros) {
+  const Spec old = spec_from(macro_spec);
+  EXPECT_THAT(header_text({{&old, {entry}}}), HasSubstr("// dispatch is left out: the knob tile"));
 }
 
 TEST(DefineLine, RefusesAValueThatWouldReachOtherCode) {
