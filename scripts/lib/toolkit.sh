@@ -6,15 +6,22 @@ oldest() { printf '%s\n' "$@" | sort --version-sort | sed -n 1p; }
 
 is_at_least() { [[ $(oldest "$1" "$2") == "$2" ]]; }
 
-# is_usable_toolkit FOLDER: CUDA 12 or newer with NVRTC, in NVIDIA's layout, Debian's or conda's.
-is_usable_toolkit() {
-  local version header
-  version=$("$1/bin/nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\),.*/\1/p') || return 1
-  is_at_least "${version:-0}" 12.0 || return 1
-  for header in "$1"/include/nvrtc.h "$1"/targets/*/include/nvrtc.h; do
-    [[ ! -e $header ]] || return 0
+# toolkit_target FOLDER: prints the folder that has NVRTC's include/. Conda keeps it under targets/.
+toolkit_target() {
+  local target
+  for target in "$1" "$1"/targets/*; do
+    if [[ -e $target/include/nvrtc.h ]]; then
+      echo "$target"
+      return
+    fi
   done
   return 1
+}
+
+is_usable_toolkit() {
+  local version
+  version=$("$1/bin/nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\),.*/\1/p') &&
+    is_at_least "${version:-0}" 12.0 && toolkit_target "$1" >/dev/null
 }
 
 # 13.0, unless the driver or a GPU needs an older one.
