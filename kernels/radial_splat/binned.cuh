@@ -63,8 +63,8 @@ __device__ void add_binned(Column<Config::pixels>& column, const Points& points)
   Bins& bins = dynamic_shared[0];
   fill_bins<Config, Falloff>(bins, points);
 
-  // A step applies a run of one column's bins to the thread's pixels. A longer one would outgrow the instruction cache.
-  constexpr int run = 32;
+  // A step applies a run of one column's bins to the thread's pixels. Longer runs take fewer loads and more code.
+  constexpr int run = Config::bins_per_step;
 #pragma unroll 1
   for (int step = 0; step < tile_size * tile_size / run; ++step) {
     const int bin_x = step * run / tile_size, bin_y = step * run % tile_size;
