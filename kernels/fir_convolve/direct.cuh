@@ -30,13 +30,6 @@ struct AdjacentLanes {
     }
   }
 
-  __device__ static void store(float* output, int count, const Sums<Config>& sums) {
-#pragma unroll
-    for (int i = 0; i < Config::tile; ++i) {
-      if (time_of(i) < count) output[time_of(i)] = sums[i];
-    }
-  }
-
   __device__ static int time_of(int i) { return i * Config::group + threadIdx.x; }
 };
 
@@ -53,7 +46,7 @@ struct SlicedLanes {
     slice.read_row(0, even);
     // Two rows a turn let the window's halves trade roles without a move. Taps past `count` read as zero.
 #pragma unroll 1
-    for (int row = 0; row * tile < count; row += 2) {
+    for (int row = 0; count > 0; row += 2, count -= 2 * tile) {
       slice.read_row(-row - 1, odd);
       taps.read_row(row, row_taps);
       multiply_add(sums, row_taps, odd, even);
@@ -74,20 +67,7 @@ struct SlicedLanes {
     }
   }
 
-  __device__ static void store(float* output, int count, const Sums<Config>& sums) {
-    const int first = threadIdx.x * tile;
-    if (first + tile <= count && is_vector_aligned(output)) {
-#pragma unroll
-      for (int i = 0; i < tile; i += 4) {
-        *reinterpret_cast<float4*>(output + first + i) = make_float4(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
-      }
-    } else {
-#pragma unroll
-      for (int i = 0; i < tile; ++i) {
-        if (first + i < count) output[first + i] = sums[i];
-      }
-    }
-  }
+  __device__ static int time_of(int i) { return threadIdx.x * tile + i; }
 };
 
 template <class Config>
@@ -99,9 +79,17 @@ __device__ auto choose_lanes() {
   }
 }
 
+template <class Config, class Lanes>
+__device__ void store_sums(float* output, int count, const Sums<Config>& sums) {
+#pragma unroll
+  for (int i = 0; i < Config::tile; ++i) {
+    if (Lanes::time_of(i) < count) output[Lanes::time_of(i)] = sums[i];
+  }
+}
+
 /// Goes through the taps a chunk at a time, with the chunk and the samples that it meets in shared memory.
 template <class Config, class Lanes, class Samples>
-__device__ void accumulate_staged(Sums<Config>& sums, const Samples& samples, const Response& taps, int count) {
+__device__ void convolve_staged(float* output, int output_count, const Samples& samples, const Response& taps) {
   constexpr int chunk = Config::chunk;
   constexpr int window = chunk + Config::group * Config::tile;
   constexpr int buffers = Config::staging == "double_buffered" ? 2 : 1;
@@ -110,12 +98,14 @@ __device__ void accumulate_staged(Sums<Config>& sums, const Samples& samples, co
   __shared__ __align__(16) float shared_samples[buffers][SampleTile::size(window)];
   __shared__ __align__(16) float shared_taps[buffers][chunk];
 
+  const int count = taps.ring.end;
   const auto start_chunk = [&](int first, int buffer) {
     if (first >= count) return;
     SampleTile{shared_samples[buffer]}.template start_fill<window, Config::group>(samples.from(-first - chunk));
     TapTile{shared_taps[buffer]}.template start_fill<chunk, Config::group>(taps.from(first));
   };
 
+  Sums<Config> sums;
   start_chunk(0, 0);
   for (int first = 0, buffer = 0; first < count; first += chunk, buffer ^= buffers - 1) {
     rooftune::finish_copies();
@@ -128,6 +118,17 @@ __device__ void accumulate_staged(Sums<Config>& sums, const Samples& samples, co
       start_chunk(first + chunk, 0);
     }
   }
+
+  if constexpr (Config::lanes == "adjacent") {
+    store_sums<Config, Lanes>(output, output_count, sums);
+  } else {
+    // Slices go out through the tile, so that their stores are coalesced too.
+    const SampleTile tile{shared_samples[0]};
+    if constexpr (buffers == 2) __syncthreads();
+    tile.write_row(threadIdx.x, sums);
+    __syncthreads();
+    tile.template drain<window - chunk, Config::group>(output, output_count);
+  }
 }
 
 /// A block applies `Config::block_taps` taps to `Config::group * Config::tile` outputs.
@@ -139,14 +140,15 @@ __global__ void __launch_bounds__(Config::group) direct(float* __restrict__ outp
   const int first_tap = blockIdx.y * Config::block_taps;
   const auto samples = channel_signal<Config>(signals, ring).from(first_output - first_tap);
   const Response part = channel_taps(responses, taps, first_tap, Config::block_taps);
+  float* output = channel_output(outputs, ring.end) + first_output;
 
-  Sums<Config> sums;
   if constexpr (Config::staging == "none") {
+    Sums<Config> sums;
     Lanes::accumulate(sums, samples, part, part.ring.end);
+    store_sums<Config, Lanes>(output, ring.end - first_output, sums);
   } else {
-    accumulate_staged<Config, Lanes>(sums, samples, part, part.ring.end);
+    convolve_staged<Config, Lanes>(output, ring.end - first_output, samples, part);
   }
-  Lanes::store(channel_output(outputs, ring.end) + first_output, ring.end - first_output, sums);
 }
 
 }  // namespace fir_convolve

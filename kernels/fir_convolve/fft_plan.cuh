@@ -60,14 +60,16 @@ __device__ float2 first_twiddle(const float2* table) {
   return twiddle;
 }
 
-/// Fills the table as [direction][stage][thread], one block a stage.
+/// Fills the table as [direction][stage][thread], in one block.
 template <class Config>
 __global__ void tabulate_twiddles(float2* table) {
   using Plan = FftPlan<Config>;
-  float2 twiddle;
-  sincospif(Plan::first_angle(blockIdx.x), &twiddle.y, &twiddle.x);
-  table[(forwards * Plan::stages + blockIdx.x) * Plan::threads + threadIdx.x] = twiddle;
-  table[(backwards * Plan::stages + blockIdx.x) * Plan::threads + threadIdx.x] = {twiddle.x, -twiddle.y};
+  for (int stage = 0; stage < Plan::stages; ++stage) {
+    float2 twiddle;
+    sincospif(Plan::first_angle(stage), &twiddle.y, &twiddle.x);
+    table[(forwards * Plan::stages + stage) * Plan::threads + threadIdx.x] = twiddle;
+    table[(backwards * Plan::stages + stage) * Plan::threads + threadIdx.x] = {twiddle.x, -twiddle.y};
+  }
 }
 
 }  // namespace fir_convolve

@@ -33,6 +33,14 @@ struct SharedTile {
     }
   }
 
+  template <class Values>
+  __device__ void write_row(int row, const Values& values) const {
+#pragma unroll
+    for (int i = 0; i < Width; i += 4) {
+      *reinterpret_cast<float4*>(origin + row * pitch + i) = {values[i], values[i + 1], values[i + 2], values[i + 3]};
+    }
+  }
+
   /// Starts to copy the first `Count` samples, with all `Threads` of the block. `finish_copies` completes it.
   template <int Count, int Threads, class Source>
   __device__ void start_fill(const Source& source) const {
@@ -48,6 +56,20 @@ struct SharedTile {
     } else {
 #pragma unroll 4
       for (int time = threadIdx.x; time < Count; time += Threads) origin[place(time)] = source[time];
+    }
+  }
+
+  /// Writes out the first `Count` samples, or `count` if that is fewer. `Count` is a multiple of `4 * Threads`.
+  template <int Count, int Threads>
+  __device__ void drain(float* output, int count) const {
+    if (count >= Count && is_vector_aligned(output)) {
+#pragma unroll
+      for (int first = 0; first < Count; first += 4 * Threads) {
+        reinterpret_cast<float4*>(output + first)[threadIdx.x] =
+            *reinterpret_cast<const float4*>(origin + place(first) + place(4 * threadIdx.x));
+      }
+    } else {
+      for (int time = threadIdx.x; time < min(count, Count); time += Threads) output[time] = origin[place(time)];
     }
   }
 
