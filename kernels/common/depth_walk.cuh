@@ -61,33 +61,59 @@ __device__ Quad load_quad(const Image& image, uint2 first) {
   return quad;
 }
 
-/// Calls `visit(depth, x, y)` once for each pixel, somewhere in a one-dimensional grid, and for some background
-/// beyond the edges. The lanes of a warp always call it together.
-template <Choice Order, int Quads, bool Backwards = false, class Visit>
-__device__ void for_each_pixel(const Image& image, Visit visit) {
-  const Patches<Order, Quads> patches(image);
-  const unsigned warps = blockDim.x / 32;
-  for (unsigned step = blockIdx.x * warps + threadIdx.x / 32; step < patches.count(); step += gridDim.x * warps) {
-    const unsigned patch = Backwards ? patches.count() - 1 - step : step;
-    uint2 firsts[Quads];
-    Quad quads[Quads];
+/// A lane's share of a patch, in registers.
+template <int Quads>
+class LoadedQuads {
+ public:
+  template <Choice Order>
+  __device__ LoadedQuads(const Image& image, const Patches<Order, Quads>& patches, unsigned patch) {
 #pragma unroll
-    for (int q = 0; q < Quads; ++q) firsts[q] = patches.locate(patch, q);
-
+    for (int q = 0; q < Quads; ++q) firsts_[q] = patches.locate(patch, q);
     if (image.cols % 4 == 0) {
 #pragma unroll
-      for (int q = 0; q < Quads; ++q) quads[q] = load_quad<true>(image, firsts[q]);
+      for (int q = 0; q < Quads; ++q) quads_[q] = load_quad<true>(image, firsts_[q]);
     } else {
 #pragma unroll
-      for (int q = 0; q < Quads; ++q) quads[q] = load_quad<false>(image, firsts[q]);
+      for (int q = 0; q < Quads; ++q) quads_[q] = load_quad<false>(image, firsts_[q]);
     }
+  }
 
+  template <class Visit>
+  __device__ void for_each(Visit& visit) const {
 #pragma unroll
     for (int q = 0; q < Quads; ++q) {
-      const float x = firsts[q].x, y = firsts[q].y;
+      const float x = firsts_[q].x, y = firsts_[q].y;
 #pragma unroll
-      for (int i = 0; i < 4; ++i) visit(quads[q][i], x + i, y);
+      for (int i = 0; i < 4; ++i) visit(quads_[q][i], x + i, y);
     }
+  }
+
+ private:
+  uint2 firsts_[Quads];
+  Quad quads_[Quads];
+};
+
+/// Calls `visit(depth, x, y)` once for each pixel, somewhere in a one-dimensional grid, and for some background
+/// beyond the edges. The lanes of a warp always call it together. With `Prefetch`, a warp's next patch is in flight
+/// while it visits this one, which pays when visits are costly.
+template <Choice Order, int Quads, bool Prefetch = false, bool Backwards = false, class Visit>
+__device__ void for_each_pixel(const Image& image, Visit visit) {
+  const Patches<Order, Quads> patches(image);
+  const auto load = [&](unsigned step) {
+    return LoadedQuads<Quads>(image, patches, Backwards ? patches.count() - 1 - step : step);
+  };
+  const unsigned warps = gridDim.x * (blockDim.x / 32);
+  unsigned step = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
+
+  if constexpr (Prefetch) {
+    if (step >= patches.count()) return;
+    for (auto next = load(step); step < patches.count(); step += warps) {
+      const auto current = next;
+      if (step + warps < patches.count()) next = load(step + warps);
+      current.for_each(visit);
+    }
+  } else {
+    for (; step < patches.count(); step += warps) load(step).for_each(visit);
   }
 }
 

@@ -13,9 +13,6 @@ namespace depth_histogram {
 
 using rooftune::depth::Image;
 
-/// A thread has this many 16-byte loads in flight.
-constexpr int quads_per_thread = 4;
-
 /// Background goes to bin `bins`. A product that is rounded down never crosses an edge.
 __device__ inline int bin_of(float depth, int bins) {
   return min(__float2uint_rz(__fmul_rz(depth, bins)), static_cast<unsigned>(bins));
@@ -27,8 +24,9 @@ __device__ void add_pixels(Bins table, const Image& image, const float4* light, 
 #pragma unroll
   for (int axis = 0; axis < Bins::axes; ++axis) axes[axis] = Bins::lane_axis(light, axis);
 
+  constexpr int quads = Config::prefetch ? 2 : 4;  // Either way a thread holds 16 pixels.
   auto updates = make_updates<Config>(table);
-  rooftune::depth::for_each_pixel<Config::order, quads_per_thread>(image, [&](float depth, float x, float y) {
+  rooftune::depth::for_each_pixel<Config::order, quads, Config::prefetch>(image, [&](float depth, float x, float y) {
     typename Bins::Entry entry = {{1}};
 #pragma unroll
     for (int axis = 0; axis < Bins::axes; ++axis) {

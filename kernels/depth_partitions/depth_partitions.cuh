@@ -54,7 +54,8 @@ __global__ void __launch_bounds__(Config::group, 1024 / Config::group)
   const float4 axes[3] = {light[0], light[1], light[2]};
   auto boxes = make_boxes<Config>();
 
-  for_each_pixel<pixel_order, Config::items / 4, Config::backwards>(image, [&](float depth, float x, float y) {
+  constexpr int quads = Config::items / (Config::prefetch ? 8 : 4);
+  for_each_pixel<pixel_order, quads, Config::prefetch, Config::backwards>(image, [&](float depth, float x, float y) {
     const float z = view_depth(image, depth);
     Keys<keys_per_box> pixel;
 #pragma unroll

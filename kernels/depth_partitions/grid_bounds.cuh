@@ -11,8 +11,8 @@ namespace depth_partitions {
 template <int Count>
 using Keys = rooftune::Fields<unsigned, Count>;
 
-/// For the "atomics" merge, `keys` is one set of keys, and it and `arrivals` are zero before and after a launch. For
-/// "second_pass" it has one set a block.
+/// `keys` is one set of keys for the "atomics" merge, and one set a block for the others. Except for "second_pass",
+/// all the scratch is zero before and after a launch.
 struct Scratch {
   unsigned* keys;
   unsigned* arrivals;
@@ -29,8 +29,33 @@ __device__ int partial_index(int block, int blocks, int field) {
   return Config::layout == "by_field" ? field * blocks + block : block * Count + field;
 }
 
-/// Takes the block's key i from thread i. With atomics, the last block writes `bounds` and leaves the scratch zeroed,
-/// so a pass is one launch; otherwise `merge_partials` must follow.
+/// Every block posts its keys, and the grid's final block waits for them. After the slowest block that can take one
+/// trip to L2 and back, where atomics take three: a fence, a count of arrivals and a read.
+template <class Config, int Count>
+__device__ void merge_by_mailboxes(float* bounds, volatile unsigned* mailboxes, unsigned key) {
+  // A posted key is never zero, so it is its own sign of arrival. This one, which is a NaN's, stands in for zero.
+  constexpr unsigned empty = 1;
+  __shared__ unsigned totals[Count];
+  const int field = threadIdx.x % Count;
+  if (threadIdx.x < Count) {
+    mailboxes[blockIdx.x * Count + field] = max(key, empty);
+    totals[field] = 0;
+  }
+  if (blockIdx.x != gridDim.x - 1) return;
+  __syncthreads();
+
+  constexpr int readers = Config::group / Count * Count;  // So that a reader keeps to one field.
+  for (int box = threadIdx.x; threadIdx.x < readers && box < gridDim.x * Count; box += readers) {
+    unsigned posted = 0;
+    while (posted == 0) posted = mailboxes[box];
+    mailboxes[box] = 0;
+    if (posted != empty) atomicMax(&totals[field], posted);
+  }
+  __syncthreads();
+  if (threadIdx.x < Count) bounds[field] = rooftune::bound_of_key(field, totals[field]);
+}
+
+/// Takes the block's key i from thread i. One block writes `bounds`, unless the merge is left to `merge_partials`.
 template <class Config, int Count>
 __device__ void submit(float* bounds, Scratch scratch, unsigned key) {
   const int field = threadIdx.x;
@@ -39,6 +64,8 @@ __device__ void submit(float* bounds, Scratch scratch, unsigned key) {
     if (rooftune::is_last_block(scratch.arrivals) && field < Count) {
       bounds[field] = rooftune::bound_of_key(field, atomicExch(&scratch.keys[field], 0));
     }
+  } else if constexpr (Config::merge == "mailboxes") {
+    merge_by_mailboxes<Config, Count>(bounds, scratch.keys, key);
   } else {
     if (field < Count) scratch.keys[partial_index<Config, Count>(blockIdx.x, gridDim.x, field)] = key;
   }
