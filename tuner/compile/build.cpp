@@ -20,8 +20,11 @@ Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seco
   if (auto cached = cache.find(program)) return std::move(*cached);
   const Stopwatch stopwatch;
   Binary binary = compile(program, build.precompiled_folder);
+  // A full disk or a missing toolkit header says nothing about the program.
+  const auto failed_outside = [&] { return binary.log.find("catastrophic error") != std::string::npos; };
+  if (failed_outside() && !build.precompiled_folder.empty()) binary = compile(program, "");
   compile_seconds += stopwatch.seconds();
-  cache.add(program, binary);
+  if (!failed_outside()) cache.add(program, binary);
   return binary;
 }
 

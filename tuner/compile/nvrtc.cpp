@@ -8,6 +8,7 @@
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/hash.h"
 
 namespace rooftune {
 namespace {
@@ -36,6 +37,17 @@ Path toolkit_headers() {
                          file.string());
 }
 
+/// A precompiled header is valid only in the process that made it. With CUB it takes 180 MB, so only the last is kept.
+Path own_precompiled_folder(const Program& program, const Path& shared_folder) {
+  const Path own = shared_folder / std::to_string(getpid());
+  const Path folder = own / digest({join(names_in(program.headers), " ")});
+  if (!std::filesystem::exists(folder)) {
+    std::filesystem::remove_all(own);
+    std::filesystem::create_directories(folder);
+  }
+  return folder;
+}
+
 std::vector<std::string> options_for(const Program& program, const std::string& precompiled_folder) {
   static const Path headers = toolkit_headers();
   std::vector<std::string> options = program.options;
@@ -43,9 +55,7 @@ std::vector<std::string> options_for(const Program& program, const std::string& 
   // NVRTC's own cache would initialise the driver, and without a fixed seed CUB's symbols differ from run to run.
   if (version() >= Version{12, 9}) options.insert(options.end(), {"--no-cache", "--frandom-seed=1"});
   if (version() >= Version{12, 8} && !precompiled_folder.empty()) {
-    // A precompiled header is valid only in the process that made it.
-    const Path folder = Path(precompiled_folder) / std::to_string(getpid());
-    std::filesystem::create_directories(folder);
+    const Path folder = own_precompiled_folder(program, precompiled_folder);
     options.insert(options.end(), {"--pch", "--pch-dir=" + folder.string(), "--pch-messages=false"});
   }
   return options;

@@ -78,6 +78,8 @@ std::vector<std::string> options_for(const Build& build) {
     return flag.starts_with("-std") || flag.starts_with("--std");
   };
   if (std::ranges::none_of(options, sets_standard)) options.emplace_back("-std=c++17");
+  // Without this a lambda or a function with no execution space is host code, which NVRTC refuses.
+  options.emplace_back("-default-device");
   options.push_back(formatted("-arch=sm_{}", build.compute_capability));
   return options;
 }

@@ -42,16 +42,26 @@ std::string read_file(const Path& path) {
 }
 
 void write_file(const Path& path, std::string_view content) {
+  const auto failure = [&](const std::string& reason) {
+    return InputError("{}: cannot be written: {}", path.string(), reason);
+  };
   std::error_code error;
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  if (error) throw InputError("{}: cannot be written: {}", path.string(), error.message());
-  const std::string draft = formatted("{}.{}.tmp", path.string(), getpid());
+  if (std::filesystem::is_other(path, error)) {
+    // A device or a pipe, such as /dev/stdout, must not be replaced.
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (stream.number() < 0 || !stream.write(content)) throw failure(system_reason());
+    return;
+  }
+  const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  if (!error) std::filesystem::create_directories(target.parent_path(), error);
+  if (error) throw failure(error.message());
+  const std::string draft = formatted("{}.{}.tmp", target.string(), getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, file_mode));
   if (file.number() < 0 || !file.write(content) || fdatasync(file.number()) != 0 ||
-      rename(draft.c_str(), path.c_str()) != 0) {
+      rename(draft.c_str(), target.c_str()) != 0) {
     const std::string reason = system_reason();
     unlink(draft.c_str());
-    throw InputError("{}: cannot be written: {}", path.string(), reason);
+    throw failure(reason);
   }
 }
 

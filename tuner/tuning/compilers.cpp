@@ -37,7 +37,7 @@ Compilers::Ticket Compilers::submit(Build build, bool has_siblings) {
     if (!precompiled_) precompiled_.emplace();
     build.precompiled_folder = precompiled_->path();
   }
-  waiting_.emplace_back(next_ticket_, std::move(build));
+  waiting_.emplace(has_siblings ? waiting_.end() : waiting_.begin(), next_ticket_, std::move(build));
   dispatch();
   return next_ticket_++;
 }
@@ -59,13 +59,10 @@ bool Compilers::advance(Worker* other) {
   Worker& ready = Worker::first_ready(busy);
   if (&ready == other) return true;
 
-  Built& built = finished_[running_.extract(&ready).mapped()];
+  const Ticket ticket = running_.extract(&ready).mapped();
   auto received = ready.receive<Built>();
-  if (const Loss* loss = std::get_if<Loss>(&received)) {
-    built.error = "the compiler " + loss->reason;
-  } else {
-    built = std::get<Built>(std::move(received));
-  }
+  if (const Loss* loss = std::get_if<Loss>(&received)) received = Built{.error = "the compiler " + loss->reason};
+  if (ticket >= first_wanted_) finished_[ticket] = std::get<Built>(std::move(received));
   dispatch();
   return false;
 }
@@ -76,8 +73,8 @@ Built Compilers::take(Ticket ticket) {
 }
 
 void Compilers::abandon() {
-  for (const auto& [worker, ticket] : running_) worker->stop();
-  running_.clear();
+  // Those that are running go on, so that their workers keep their precompiled headers.
+  first_wanted_ = next_ticket_;
   waiting_.clear();
   finished_.clear();
 }

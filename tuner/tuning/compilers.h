@@ -27,7 +27,7 @@ class Compilers {
   /// How many builds to keep submitted, so that a slow one never leaves a core idle.
   [[nodiscard]] std::size_t lookahead() const { return std::size_t{4} * options_.jobs; }
 
-  /// Builds start in the order that they are submitted. `has_siblings`: many more will have the same sources.
+  /// `has_siblings`: it is one of many with the same sources, which start in order. Any other goes ahead of them.
   Ticket submit(Build build, bool has_siblings = false);
 
   [[nodiscard]] bool is_finished(Ticket ticket) const { return finished_.contains(ticket); }
@@ -52,6 +52,7 @@ class Compilers {
   std::deque<std::pair<Ticket, Build>> waiting_;
   std::map<Ticket, Built> finished_;
   Ticket next_ticket_ = 0;
+  Ticket first_wanted_ = 0;
 };
 
 }  // namespace rooftune

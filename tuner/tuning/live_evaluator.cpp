@@ -29,7 +29,7 @@ LiveEvaluator::LiveEvaluator(const Job& job, CacheMode cache, Compilers& compile
       conditions_(digest({workload_digest(job), compilers.version(), name_of(cache), name_of(job.spec().score),
                           formatted("{}", job.spec().timeout_seconds.value_or(0))})) {}
 
-std::string LiveEvaluator::key_for(const std::string& fingerprint) const { return digest({conditions_, fingerprint}); }
+std::string LiveEvaluator::key_for(const std::string& identity) const { return digest({conditions_, identity}); }
 
 void LiveEvaluator::submit(const Assignment& configuration) {
   Build build = job_->build_for(configuration);
@@ -63,6 +63,9 @@ Finished LiveEvaluator::collect() {
   }
   Finished finished = complete(*ready);
   pending_.erase(ready);
+  if (const Trial* failed = journal_->find(key_for(finished.trial.code_digest))) {
+    finished.trial = as_twin_of(finished.trial, *failed);
+  }
   examiner_.note(finished.trial);
   by_code_.emplace(finished.trial.code_digest, finished.trial);
   return finished;
@@ -94,8 +97,10 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
     candidates.push_back({trial_of(built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
   }
   trials = examiner_.confirm(candidates);
-  for (const Trial& trial : trials)
-    journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.fingerprint), trial);
+  // A failure counts against the machine code, so that a race gets no second chance under another configuration.
+  for (const Trial& trial : trials) {
+    journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.code_digest), trial);
+  }
   return trials;
 }
 

@@ -32,7 +32,7 @@ class LiveEvaluator : public Evaluator {
     std::optional<Compilers::Ticket> ticket;  ///< nothing if the journal has it
   };
 
-  [[nodiscard]] std::string key_for(const std::string& fingerprint) const;
+  [[nodiscard]] std::string key_for(const std::string& identity) const;
   Finished complete(const Pending& pending);
 
   const Job* job_;
