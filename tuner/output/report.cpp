@@ -38,6 +38,7 @@ std::string timing_items(const Subject& subject, const Trial& trial, const Timin
   std::string text = item("time", timing_text(timing) + ", " + verification_text(subject));
   if (trial.clock_dropped) text += item("clock", clock_drop_text);
   std::vector<std::string> sets;
+  sets.reserve(trial.data_seconds.size());
   for (const auto& [data, seconds] : trial.data_seconds) sets.push_back(data + " " + duration_text(seconds));
   return sets.empty() ? text : text + item("data sets", join(sets, ", "));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "tuner/support/errors.h"
@@ -74,8 +75,8 @@ std::string numpy_code(ScalarType type) {
 std::set<double> block_sizes(const Shape& shape) {
   std::set<double> sizes{1};
   double size = 1;
-  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
-    size *= static_cast<double>(*extent);
+  for (const std::int64_t extent : std::views::reverse(shape)) {
+    size *= static_cast<double>(extent);
     sizes.insert(size);
   }
   return sizes;

@@ -1,6 +1,7 @@
 #include "tuner/spec/expression_evaluator.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "tuner/support/errors.h"
 
@@ -51,7 +52,7 @@ Value Evaluator::operands(const Node& node) {
 
 Value Evaluator::variable(const std::string& name) const {
   const auto is_named = [&](const auto& binding) { return *binding.first == name; };
-  return std::find_if(variables_.rbegin(), variables_.rend(), is_named)->second;
+  return std::ranges::find_if(std::views::reverse(variables_), is_named)->second;
 }
 
 Value Evaluator::logical(const Node& node) {

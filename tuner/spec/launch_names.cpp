@@ -21,6 +21,7 @@ std::string function_name(const TextTemplate& kernel) {
 /// Every problem with every combination of the knobs among `names`; nothing if there are too many.
 std::optional<std::vector<Assignment>> all_scopes(const std::set<std::string>& names, const Spec& spec) {
   std::vector<Assignment> scopes;
+  scopes.reserve(spec.problems.size());
   for (const Problem& problem : spec.problems) scopes.push_back(problem.fields);
   for (const Knob& knob : spec.knobs) {
     if (!names.contains(knob.name)) continue;
@@ -66,6 +67,7 @@ void check_given_names(const std::vector<LaunchSpec*>& launches, const Spec& spe
 
 void name_launches(Spec& spec) {
   std::vector<LaunchSpec*> launches;
+  launches.reserve(spec.setup.size() + spec.launches.size());
   for (LaunchSpec& launch : spec.setup) launches.push_back(&launch);
   for (LaunchSpec& launch : spec.launches) launches.push_back(&launch);
   check_given_names(launches, spec);

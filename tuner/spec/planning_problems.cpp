@@ -99,6 +99,7 @@ Problem select_problem(const Spec& spec, const std::string& option) {
 std::string planner::name_from_fields(const Spec& spec, const Assignment& fields) {
   if (fields.empty()) return "default_problem";
   std::vector<std::string> parts;
+  parts.reserve(spec.field_names.size());
   for (const std::string& field : spec.field_names) parts.push_back(name_part(field, fields.at(field)));
   const std::string name = join(parts, "_");
   return reader::is_usable_name(name) ? name : name + "_problem";

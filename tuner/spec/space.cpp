@@ -111,6 +111,7 @@ void apply_setting(const std::vector<Knob>& knobs, const std::string& setting, P
   const std::optional<std::uint32_t> index = index_of(*knob, setting.substr(equals + 1));
   if (!index) {
     std::vector<std::string> values;
+    values.reserve(knob->values.size());
     for (const Scalar& value : knob->values) values.push_back(one_line(to_text(value)));
     throw InputError("{}: unknown value (expected one of: {})", label, join(values, ", "));
   }

@@ -27,7 +27,7 @@ Json format_stamp(std::string_view format) { return {{"format", format}, {"versi
 
 void check_stamp(const Json& node, std::string_view format) {
   if (!node.contains("format") || node.at("format") != format) {
-    throw InputError("rooftune did not write this file (its \"format\" is not \"{}\")", format);
+    throw InputError(R"(rooftune did not write this file (its "format" is not "{}"))", format);
   }
   const auto version = value_at<std::int64_t>(node, "version");
   if (version != format_version) {

@@ -60,7 +60,8 @@ std::vector<Result> parse_results(const std::string& text, const Path& path) {
     if (subject.kernel != path.stem()) throw InputError("it has results of \"{}\"", one_line(subject.kernel));
     check_name(subject.problem);
     for (const Trial* trial : trials_of(result)) check_trial(*trial);
-    if (result.winner && !result.winner->timing) throw InputError("the winner of {} is not correct", subject.problem);
+    const std::optional<Trial>& winner = result.winner;
+    if (winner && !winner->timing) throw InputError("the winner of {} is not correct", subject.problem);
     subject.spec = spec_in_memory(subject.spec, path);
   }
   std::ranges::stable_sort(results, {}, sort_key);

@@ -66,6 +66,7 @@ TEST(Random, FindsTenValidPointsAmongATrillion) {
 
 TEST(Random, DrawsValidPointsThatAreRareYetTooManyToList) {
   std::vector<std::string> pairs_equal;
+  pairs_equal.reserve(20);
   for (int knob = 0; knob < 20; ++knob) pairs_equal.push_back(formatted("k{} == k{}", knob, knob + 20));
   const std::vector<Point> points = proposals(StrategyKind::random, space_of(digit_knobs(40), pairs_equal), 1, 50);
   EXPECT_EQ(points.size(), 50);

@@ -127,12 +127,11 @@ TEST(Space, RefusesAnEmptyOrRaggedRecording) {
 }
 
 TEST(Census, DrawsEvenlyWhereItKeepsOnlySomePoints) {
-  const std::optional<Census> census = space_of(digit_knobs(5), {"k0 + k1 + k2 + k3 + k4 >= 0"}).census(UINT64_MAX);
-  ASSERT_TRUE(census);
+  const Census census = space_of(digit_knobs(5), {"k0 + k1 + k2 + k3 + k4 >= 0"}).census(UINT64_MAX).value();
   std::mt19937_64 random(1);
   std::vector<int> tally(20);
   for (int draw = 0; draw < 5000; ++draw) {
-    const Point point = census->draw(random);
+    const Point point = census.draw(random);
     ++tally[point.front()];
     ++tally[10 + point.back()];
   }

@@ -38,13 +38,16 @@ TEST_F(Recordings, KeepEveryPartOfATrialAndItsSweep) {
                     .timing = Timing{1.0 / 3, 0.25, 0.5},
                     .data_seconds = {{"random", 0.125}},
                     .clock_dropped = true,
+                    .serves_other_sizes = true,
                     .resources = {1, 2, 3},
                     .compile_seconds = 0.1,
                     .fingerprint = "f",
                     .code_digest = "c",
-                    .output_signature = "o"};
+                    .output_signature = "o",
+                    .warnings = {"w"}};
   Subject subject = testing::example_subject();
   subject.spec = "/somewhere/scale.json";
+  subject.overrides = "n=7";
   recording.sweeps.push_back({subject, {failed_trial(1, Outcome::faulted), trial}, {correct_trial(8, 0.25)}});
   write_recording(folder.path() / "sweep.json.gz", recording);
   EXPECT_THAT(read_file(folder.path() / "sweep.json.gz"), ::testing::StartsWith("\x1f\x8b"));
@@ -54,9 +57,9 @@ TEST_F(Recordings, KeepEveryPartOfATrialAndItsSweep) {
   using ::testing::FieldsAre;
   EXPECT_THAT(sweep.trials.at(1), FieldsAre(trial.configuration, Outcome::correct, "detail",
                                             ::testing::Optional(FieldsAre(1.0 / 3, 0.25, 0.5)), trial.data_seconds,
-                                            true, FieldsAre(1, 2, 3), 0.1, "f", "c", "o"));
+                                            true, true, FieldsAre(1, 2, 3), 0.1, "f", "c", "o", trial.warnings));
   EXPECT_THAT(sweep.subject,
-              FieldsAre("scale", subject.spec, "large", subject.fields, subject.baseline,
+              FieldsAre("scale", subject.spec, "large", "n=7", subject.fields, subject.baseline,
                         FieldsAre(4e7, 4e7, 0, 0, 0, 0, 0, 0), true, CacheMode::cold, "NVRTC 13.0", subject.flags, 8));
   EXPECT_EQ(sweep.trials.at(0).outcome, Outcome::faulted);
   EXPECT_EQ(sweep.finalists.size(), 1);
