@@ -6,7 +6,6 @@
 #include "../common/choice.h"
 #include "../common/icp_pixel.cuh"
 #include "depth_taps.cuh"
-#include "read_bursts.cuh"
 
 namespace icp_terms {
 
@@ -77,7 +76,6 @@ __global__ void __launch_bounds__(Config::group_x* Config::group_y)
   const auto depth_sums = depth_taps<Config>(frame, textures, x, y);
   if (x >= frame.cols || y >= frame.rows) return;
 
-  if constexpr (Config::burst > 0) prefetch_next_burst<Config::burst>(frame, y * frame.cols + x);
   const Terms terms = find_terms<Config>(frame, rays, depth_sums, x, y);
 
   const size_t pixel = y * frame.cols + x;
