@@ -30,29 +30,35 @@ class RegisterBoxes {
   Keys<box_key_count> keys_ = {};
 };
 
-/// Six atomics a pixel. Each lane has its own copy of the boxes, in its own bank, so they never conflict.
+/// Six atomics a pixel. Each lane has its own copy of the boxes, in its own bank, so they never conflict. Min keys are
+/// kept inverted, which makes them max keys again and saves a pixel three instructions.
 template <class Config>
 class SharedBoxes {
  public:
   __device__ SharedBoxes() {
     __shared__ unsigned keys[rows][32];
     keys_ = keys;
-    for (int row = threadIdx.x / 32; row < rows; row += Config::group / 32) keys_[row][threadIdx.x % 32] = 0;
+    for (int row = threadIdx.x / 32; row < rows; row += Config::group / 32)
+      keys_[row][threadIdx.x % 32] = row % 2 == 0 ? ~0u : 0;
     __syncthreads();
   }
 
   __device__ void add(int partition, const Keys<keys_per_box>& pixel) {
     const auto box = keys_ + partition * keys_per_box;
 #pragma unroll
-    for (int i = 0; i < keys_per_box; ++i) atomicMax(&box[i][threadIdx.x % 32], pixel[i]);
+    for (int i = 0; i < keys_per_box; i += 2) {
+      atomicMin(&box[i][threadIdx.x % 32], ~pixel[i]);
+      atomicMax(&box[i + 1][threadIdx.x % 32], pixel[i + 1]);
+    }
   }
 
   __device__ unsigned block_key() const {
     __syncthreads();
     unsigned key = 0;
     if (threadIdx.x < box_key_count) {
+      const unsigned inversion = threadIdx.x % 2 == 0 ? ~0u : 0;
       // Each thread starts in another bank.
-      for (int copy = 0; copy < 32; ++copy) key = max(key, keys_[threadIdx.x][threadIdx.x ^ copy]);
+      for (int copy = 0; copy < 32; ++copy) key = max(key, keys_[threadIdx.x][threadIdx.x ^ copy] ^ inversion);
     }
     return key;
   }

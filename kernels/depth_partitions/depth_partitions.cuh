@@ -15,13 +15,16 @@ using rooftune::depth::background;
 using rooftune::depth::for_each_pixel;
 using rooftune::depth::Image;
 
-constexpr rooftune::Choice pixel_order = rooftune::choice("linear");
+/// The first pass is bound by DRAM. The second is bound by instruction issue, and in tiles a lane's quads share their
+/// columns and one division.
+constexpr rooftune::Choice linear = rooftune::choice("linear");
+constexpr rooftune::Choice tiled = rooftune::choice("tiled");
 
 template <class Config>
 __global__ void __launch_bounds__(Config::group) find_range(float* result, Scratch scratch, Image image) {
   float nearest = background;
   float farthest = 0;
-  for_each_pixel<pixel_order, Config::items / 4>(image, [&](float depth, float, float) {
+  for_each_pixel<linear, Config::items / 4>(image, [&](float depth, float, float) {
     nearest = fminf(nearest, depth);
     if (depth < background) farthest = fmaxf(farthest, depth);
   });
@@ -39,7 +42,11 @@ class Splits {
   __device__ Splits(float nearest, float farthest)
       : middle_(mean(nearest, farthest)), first_(mean(nearest, middle_)), last_(mean(middle_, farthest)) {}
 
-  __device__ int partition_of(float z) const { return (z >= first_) + (z >= middle_) + (z >= last_); }
+  __device__ int partition_of(float z) const {
+    const int near_half = z < first_ ? 0 : 1;
+    const int far_half = z < last_ ? 2 : 3;
+    return z < middle_ ? near_half : far_half;
+  }
 
  private:
   __device__ static float mean(float a, float b) { return __fsqrt_rn(a * b); }
@@ -55,7 +62,7 @@ __global__ void __launch_bounds__(Config::group, 1024 / Config::group)
   auto boxes = make_boxes<Config>();
 
   constexpr int quads = Config::items / (Config::prefetch ? 8 : 4);
-  for_each_pixel<pixel_order, quads, Config::prefetch, Config::backwards>(image, [&](float depth, float x, float y) {
+  for_each_pixel<tiled, quads, Config::prefetch, Config::backwards>(image, [&](float depth, float x, float y) {
     const float z = view_depth(image, depth);
     Keys<keys_per_box> pixel;
 #pragma unroll
