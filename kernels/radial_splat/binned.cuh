@@ -28,7 +28,7 @@ __device__ void fill_bins(Bins& bins, const Points& points) {
   __syncthreads();
 
   // Atomics would keep the loads of later points waiting, so a batch of them is loaded first.
-  constexpr int batch_size = 8;
+  constexpr int batch_size = 16;
   for (int first = thread_in_block(); first < points.count; first += batch_size * Config::threads) {
     uchar2 positions[batch_size];
     float strengths[batch_size];
@@ -57,26 +57,53 @@ __device__ void load_registers(float (&values)[count], const float* first) {
   }
 }
 
+/// Adds what the bins of `count` columns from `first_x` on give to the tile's whole column of pixels at `x`.
+template <class Config>
+__device__ void convolve(float (&sums)[tile_size], int x, const Bins& bins, int first_x, int count) {
+  // A step applies a run of one column's bins. Longer runs take fewer loads, until they outgrow the instruction cache.
+  constexpr int run = Config::bins_per_step;
+  constexpr unsigned runs_per_column = tile_size / run;
+#pragma unroll 1
+  for (unsigned step = 0; step < count * runs_per_column; ++step) {
+    const int bin_x = first_x + step / runs_per_column, bin_y = step % runs_per_column * run;
+    float strengths[run], weights[run + tile_size];
+    load_registers(strengths, &bins.strengths[bin_x][bin_y]);
+    load_registers(weights, &bins.weights[abs(x - bin_x)][tile_size - bin_y - run]);
+#pragma unroll
+    for (int j = 0; j < run; ++j) {
+#pragma unroll
+      for (int y = 0; y < tile_size; ++y) sums[y] += strengths[j] * weights[run + y - j];
+    }
+  }
+}
+
+/// The block's rows of threads share out the bins, not the pixels, which keeps a thread's register tile a whole column
+/// long in a block of any size.
 template <class Config, class Falloff>
 __device__ void add_binned(Column<Config::pixels>& column, const Points& points) {
   extern __shared__ Bins dynamic_shared[];
   Bins& bins = dynamic_shared[0];
   fill_bins<Config, Falloff>(bins, points);
 
-  // A step applies a run of one column's bins to the thread's pixels. Longer runs take fewer loads and more code.
-  constexpr int run = Config::bins_per_step;
+  // The shuffle tells the compiler that a warp's lanes agree. It then keeps the strengths in uniform registers, and
+  // the multiply-adds have one operand fewer to fetch from the register file's two banks.
+  constexpr int shares = Config::threads / tile_size;
+  const int share = __shfl_sync(0xffffffff, threadIdx.y, 0);
+  float sums[tile_size] = {};
+  convolve<Config>(sums, column.x, bins, share * (tile_size / shares), tile_size / shares);
+
+  // The shares add up in turn, where the strengths were.
+  auto& totals = bins.strengths;
 #pragma unroll 1
-  for (int step = 0; step < tile_size * tile_size / run; ++step) {
-    const int bin_x = step * run / tile_size, bin_y = step * run % tile_size;
-    float strengths[run], weights[run + Config::pixels];
-    load_registers(strengths, &bins.strengths[bin_x][bin_y]);
-    load_registers(weights, &bins.weights[abs(column.x - bin_x)][tile_size + column.y - bin_y - run]);
+  for (int turn = 0; turn < shares; ++turn) {
+    __syncthreads();
+    if (turn != share) continue;
 #pragma unroll
-    for (int j = 0; j < run; ++j) {
-#pragma unroll
-      for (int i = 0; i < Config::pixels; ++i) column.sums[i] += strengths[j] * weights[run + i - j];
-    }
+    for (int y = 0; y < tile_size; ++y) totals[y][column.x] = turn == 0 ? sums[y] : totals[y][column.x] + sums[y];
   }
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < Config::pixels; ++i) column.sums[i] += totals[column.y + i][column.x];
 }
 
 }  // namespace radial_splat

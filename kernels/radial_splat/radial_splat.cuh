@@ -22,10 +22,15 @@ __device__ void add_from_table(Column<Config::pixels>& column, const Points& poi
   });
 }
 
+/// Asking for only 512 threads an SM grants binning 128 registers. Left to save them, the compiler chains the
+/// multiply-adds so that each waits for the last. 0 leaves the choice to the compiler.
+template <class Config>
+constexpr int min_blocks_per_sm = Config::method == "binned" ? 512 / Config::threads : 0;
+
 /// A block is tile_size threads wide and covers a band of one tile. The points are stored tile after tile, in rows of
 /// tiles. `device_table` comes from `fill_table`, and only that method reads it.
 template <class Config, class Falloff>
-__global__ void __launch_bounds__(Config::threads)
+__global__ void __launch_bounds__(Config::threads, min_blocks_per_sm<Config>)
     splat(float* __restrict__ image, int width, int height, const uchar2* __restrict__ positions,
           const float* __restrict__ strengths, int points_per_tile, const float* __restrict__ device_table) {
   constexpr int band_rows = Config::threads / tile_size * Config::pixels;
