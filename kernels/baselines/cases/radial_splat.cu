@@ -1,0 +1,54 @@
+#include "kernels/baselines/cases/radial_splat.h"
+
+#include "kernels/baselines/cases/rows.h"
+#include "kernels/baselines/support/grid.h"
+#include "kernels/radial_splat/reference.cuh"
+
+namespace baselines {
+namespace {
+
+constexpr int tile_size = 64;
+
+Contest prepare(Splat splat) {
+  Contest contest;
+  const long long points = ceil_div(splat.width, tile_size) * ceil_div(splat.height, tile_size) * splat.points;
+  splat.positions = contest.arena.poisoned<uchar2>(points);
+  splat.strengths = contest.arena.poisoned<float>(points);
+  fill_uniform(dense(reinterpret_cast<const unsigned char*>(splat.positions), 2 * points), 0, tile_size, 1);
+  fill_uniform(dense(splat.strengths, points), -1, 1, 2);
+  auto* expected = contest.arena.poisoned<float>(splat.pixels());
+  contest.expected = dense(expected, splat.pixels());
+  contest.reference = [=] {
+    radial_splat::reference<<<dim3(blocks_for(splat.width), splat.height), block_threads>>>(
+        expected, splat.width, splat.height, splat.positions, splat.strengths, splat.points,
+        splat.falloff == std::string("Ripple"));
+  };
+  contest.tolerance = float_tolerance;
+  contest.work = {6 * points, 4 * splat.pixels(), 2 * splat.pixels() * splat.points};
+  contest.winner = tuned_splat(splat);
+  contest.rivals = {{first_draft, "recomputed in groups of 64", [=] { return default_splat(splat); }}};
+  return contest;
+}
+
+Row row(const char* name, const Splat& sizes, const std::vector<Target>& targets = {}) {
+  return {
+      "radial_splat", name,
+      text_of("width=", sizes.width, ",height=", sizes.height, ",points=", sizes.points, ",falloff=", sizes.falloff),
+      [=](const std::string&) { return prepare(sizes); }, targets};
+}
+
+}  // namespace
+
+std::vector<Row> radial_splat_rows() {
+  return {row("cheap_16", {1920, 1080, 16, "Cone"}),
+          row("cheap_256", {1920, 1080, 256, "Cone"}),
+          row("cheap_4096", {1920, 1080, 4096, "Cone"}, {share_of_roof(0.85)}),
+          row("costly_16", {1920, 1080, 16, "Ripple"}),
+          row("costly_256", {1920, 1080, 256, "Ripple"}),
+          row("costly_4096", {1920, 1080, 4096, "Ripple"}, {share_of_roof(0.85)}),
+          row("untuned_small", {640, 480, 64, "Ripple"}),
+          row("untuned_odd", {1277, 719, 1021, "Cone"}),
+          row("untuned_large", {6080, 3416, 256, "Cone"})};
+}
+
+}  // namespace baselines

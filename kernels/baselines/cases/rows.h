@@ -1,0 +1,53 @@
+// The benchmark's rows: every problem of the built-in specs, and three untuned sizes a kernel.
+#pragma once
+
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "kernels/baselines/support/contest.h"
+
+namespace baselines {
+
+/// With several data sets, times are those of each side's worst one.
+enum class Measure { ratio, ratio_on_each_data_set, share_of_roof };
+
+struct Target {
+  Measure measure;
+  double least;
+  std::string rival;  ///< for a ratio
+};
+
+inline Target times_faster(double least, const std::string& rival) { return {Measure::ratio, least, rival}; }
+inline Target share_of_roof(double least) { return {Measure::share_of_roof, least, ""}; }
+
+struct Row {
+  std::string kernel;
+  std::string name;     ///< the spec's, or one that starts with "untuned"
+  std::string problem;  ///< every field, as rooftune's `--problem` takes them
+  std::function<Contest(const std::string& data)> prepare;
+  std::vector<Target> targets;  ///< rivals run only if there are any
+  std::vector<std::string> data = {""};
+};
+
+/// The rival that is the kernel itself, with each knob's default.
+inline const std::string first_draft = "default configuration";
+
+/// The parts in a row, with booleans as words.
+template <class... Parts>
+std::string text_of(const Parts&... parts) {
+  std::ostringstream text;
+  (text << std::boolalpha << ... << parts);
+  return text.str();
+}
+
+std::vector<Row> transpose_rows();
+std::vector<Row> icp_terms_rows();
+std::vector<Row> icp_system_rows();
+std::vector<Row> depth_histogram_rows();
+std::vector<Row> depth_partitions_rows();
+std::vector<Row> fir_convolve_rows();
+std::vector<Row> image_pass_rows();
+std::vector<Row> radial_splat_rows();
+
+}  // namespace baselines

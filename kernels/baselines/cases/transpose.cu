@@ -1,0 +1,62 @@
+#include "kernels/baselines/cases/transpose.h"
+
+#include "kernels/baselines/cases/rows.h"
+#include "kernels/baselines/support/grid.h"
+#include "kernels/transpose/reference.cuh"
+
+namespace baselines {
+namespace {
+
+const std::string cublas = "cublasSgeam";
+
+/// The library may have the winner's pitch too.
+std::vector<Rival> cublas_rivals(const Matrix& matrix, int winner_pitch) {
+  std::vector<Rival> rivals{{cublas, "dense", [=] { return cublas_transpose(matrix, matrix.rows); }}};
+  if (winner_pitch != matrix.rows) {
+    rivals.push_back({cublas, "the winner's padded pitch", [=] { return cublas_transpose(matrix, winner_pitch); }});
+  }
+  return rivals;
+}
+
+template <class T>
+Contest prepare(int rows, int cols, const char* type) {
+  Contest contest;
+  const long long count = 1LL * rows * cols;
+  T* input = contest.arena.poisoned<T>(count);
+  T* expected = contest.arena.poisoned<T>(count);
+  fill_uniform(dense(input, count), -1, 1, 1);
+  contest.expected = dense(expected, count);
+  contest.reference = [=] {
+    transpose::reference<T><<<blocks_for(count), block_threads>>>(expected, input, rows, cols);
+  };
+  contest.tolerance = exact;
+  const long long bytes = count * sizeof(T);
+  contest.work = {bytes, bytes};
+
+  const Matrix matrix{rows, cols, type, input};
+  contest.winner = tuned_transpose(matrix);
+  contest.rivals = cublas_rivals(matrix, static_cast<int>(contest.winner.pipeline.output.strides[0]));
+  return contest;
+}
+
+template <class T>
+Row row(const char* name, int rows, int cols, const std::vector<Target>& targets = {}) {
+  const char* type = sizeof(T) == 2 ? "half" : sizeof(T) == 4 ? "float" : "double";
+  return {"transpose", name, text_of("rows=", rows, ",cols=", cols, ",type=", type),
+          [=](const std::string&) { return prepare<T>(rows, cols, type); }, targets};
+}
+
+}  // namespace
+
+std::vector<Row> transpose_rows() {
+  return {row<float>("square", 8192, 8192, {share_of_roof(0.95)}),
+          row<float>("odd", 8191, 8193, {share_of_roof(0.90)}),
+          row<float>("narrow", 4194304, 12, {times_faster(3, cublas)}),
+          row<__half>("square_half", 8192, 8192),
+          row<double>("square_double", 8192, 8192),
+          row<float>("untuned_small", 1024, 768),
+          row<float>("untuned_odd", 5003, 3001),
+          row<float>("untuned_large", 32768, 20480)};
+}
+
+}  // namespace baselines

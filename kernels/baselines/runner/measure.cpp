@@ -1,0 +1,101 @@
+#include "kernels/baselines/runner/measure.h"
+
+#include <chrono>
+
+namespace baselines {
+namespace {
+
+void queue_all(const std::vector<Queue>& steps) {
+  for (const Queue& step : steps) step();
+}
+
+std::string device_name() {
+  static const std::string name = [] {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, 0), "describing the GPU");
+    return std::string(properties.name);
+  }();
+  return name;
+}
+
+template <class Action>
+void noting_errors(Outcome& outcome, const std::string& who, const Action& action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    outcome.errors.push_back(who + ": " + error.what());
+    cudaGetLastError();  // Clears the error, unless it was a fault.
+  }
+}
+
+double pipeline_seconds(const Pipeline& pipeline, Stopwatch& stopwatch) {
+  const double setup_seconds = pipeline.setup.empty() ? 0 : stopwatch.seconds([&] { queue_all(pipeline.setup); });
+  return stopwatch.seconds([&] { queue_all(pipeline.steps); }) + (setup_seconds / pipeline.setup_reuse);
+}
+
+/// Runs after the timing, so that it shows a pipeline that spoils its own inputs or scratch.
+std::string verify(const Pipeline& pipeline, const Contest& contest) {
+  poison(pipeline.output, contest.expected);
+  queue_all(pipeline.steps);
+  pipeline.collect();
+  return disagreement(pipeline.output, contest.expected, contest.tolerance);
+}
+
+void run_contest(const Row& row, const std::string& data, Stopwatch& stopwatch, Outcome& outcome) {
+  const Contest contest = row.prepare(data);
+  outcome.selection = contest.winner.selection;
+  contest.reference();
+  synchronize();
+  const std::string on_data = data.empty() ? "" : " on " + data;
+  const auto enter = [&](const std::string& who, const Pipeline& pipeline, const std::string& variant,
+                         Samples& samples) {
+    const double seconds = pipeline_seconds(pipeline, stopwatch);
+    if (const std::string wrong = verify(pipeline, contest); !wrong.empty()) {
+      outcome.disagreements.push_back(who + on_data + ": " + wrong);
+    } else if (!samples.contains(data) || seconds < samples.at(data).seconds) {
+      samples[data] = {seconds, variant};
+    }
+  };
+  enter("winner", contest.winner.pipeline, "", outcome.winner);
+  if (outcome.roof.name.empty()) outcome.roof = measure_roof(contest.work, stopwatch);
+  if (row.targets.empty()) return;
+  for (const Rival& rival : contest.rivals) {
+    const std::string who = rival.variant.empty() ? rival.name : rival.name + " (" + rival.variant + ")";
+    noting_errors(outcome, who + on_data, [&] { enter(who, rival.make(), rival.variant, outcome.rivals[rival.name]); });
+  }
+}
+
+template <class Run>
+Outcome for_each_data_set(const Row& row, const Run& run) {
+  const auto start = std::chrono::steady_clock::now();
+  Outcome outcome;
+  noting_errors(outcome, "winner", [&] {
+    outcome.device = device_name();
+    for (const std::string& data : row.data) run(data, outcome);
+  });
+  outcome.wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return outcome;
+}
+
+}  // namespace
+
+Outcome measure(const Row& row, Stopwatch& stopwatch) {
+  Outcome measured = for_each_data_set(
+      row, [&](const std::string& data, Outcome& outcome) { run_contest(row, data, stopwatch, outcome); });
+  // A side that failed on one data set has no worst time.
+  if (measured.winner.size() < row.data.size()) measured.winner.clear();
+  std::erase_if(measured.rivals, [&](const auto& rival) { return rival.second.size() < row.data.size(); });
+  return measured;
+}
+
+Outcome launch_once(const Row& row) {
+  return for_each_data_set(row, [&](const std::string& data, Outcome& outcome) {
+    const Contest contest = row.prepare(data);
+    outcome.selection = contest.winner.selection;
+    queue_all(contest.winner.pipeline.setup);
+    queue_all(contest.winner.pipeline.steps);
+    synchronize();
+  });
+}
+
+}  // namespace baselines
