@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What every script starts with. The working directory stays the caller's, so that relative arguments keep their meaning.
+# What every script starts with. The working directory stays the caller's, so that relative arguments work.
 
 set -euo pipefail
 shopt -s inherit_errexit
