@@ -53,8 +53,8 @@ struct Roofs {
   double fp16_flops_per_second = 0;
   double special_functions_per_second = 0;
   double shared_atomics_per_second = 0;
-  double launch_seconds = 0;  ///< an empty kernel between two events
-  double block_seconds = 0;   ///< each further empty block
+  double launch_seconds = 0;              ///< an empty kernel between two events
+  double block_seconds = 0;               ///< each further empty block
   std::vector<StreamTimes> cold_streams;  ///< by rising size
   std::vector<StreamTimes> warm_streams;
 };

@@ -36,7 +36,9 @@ Bound bound(const Work& work, const Profile& profile, CacheMode cache);
 double efficiency(const Bound& bound, double seconds);
 
 enum class Verdict : std::uint8_t { at_limit, headroom, far_from_limit, impossible };
-constexpr auto enum_names(Verdict /*tag*/) { return std::array{"at_limit", "headroom", "far_from_limit", "impossible"}; }
+constexpr auto enum_names(Verdict /*tag*/) {
+  return std::array{"at_limit", "headroom", "far_from_limit", "impossible"};
+}
 
 Verdict verdict(const Bound& bound, double seconds);
 

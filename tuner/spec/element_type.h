@@ -11,7 +11,18 @@
 namespace rooftune {
 
 enum class ScalarType : std::uint8_t {
-  int8, uint8, int16, uint16, int32, uint32, int64, uint64, float16, bfloat16, float32, float64
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,
+  float16,
+  bfloat16,
+  float32,
+  float64
 };
 constexpr auto enum_names(ScalarType /*tag*/) {
   return std::array{"int8",  "uint8",  "int16", "uint16",   "int32", "uint32",

@@ -35,7 +35,7 @@ struct Buffer {
   std::vector<std::int64_t> shape;  ///< each at least 1
   Access access = Access::read;
   Layout layout;
-  bool clear = false;                  ///< zeroed as part of the timed work
+  bool clear = false;                   ///< zeroed as part of the timed work
   std::optional<double> initial_value;  ///< scratch only: set once, before the set-up
   Tolerance tolerance;
 };
