@@ -27,8 +27,10 @@ constexpr const char* dispatch_code = R"(struct DispatchRules {{
     return {4};
   }}
 
+  // Only when all of it is inlined do the knobs and Python's kinds fold away.
   template <class Config>
-  static constexpr bool allows(const Problem& problem, const ::rooftune::DeviceFacts& device, bool any_layout) {{
+  [[gnu::flatten]] static constexpr bool allows(
+      const Problem& problem, const ::rooftune::DeviceFacts& device, bool any_layout) {{
     return {5};
   }}
 }};
