@@ -8,5 +8,5 @@ set_target_properties(rooftune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 rooftune_tests(cli)
 if(TARGET cli_tests)
   target_sources(cli_tests PRIVATE tests/project.cpp)
-  add_dependencies(cli_tests rooftune)
+  add_dependencies(cli_tests rooftune pretending_worker)
 endif()

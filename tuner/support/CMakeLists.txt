@@ -5,7 +5,7 @@ target_include_directories(rooftune_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR}
 set_source_files_properties(log.cpp PROPERTIES COMPILE_DEFINITIONS SPDLOG_FMT_EXTERNAL)
 
 if(ROOFTUNE_TESTS)
-  add_library(rooftune_testing STATIC tests/testing.cpp)
+  add_library(rooftune_testing STATIC tests/example.cpp tests/testing.cpp)
   target_link_libraries(rooftune_testing PUBLIC rooftune_support)
   target_precompile_headers(rooftune_testing REUSE_FROM rooftune_precompiled)
 endif()

@@ -8,32 +8,12 @@
 #include "tuner/support/tests/testing.h"
 
 namespace rooftune::testing {
-namespace {
 
 namespace fs = std::filesystem;
-
-Path programs_folder() { return fs::canonical("/proc/self/exe").parent_path(); }
-
-/// Outlives a test's process, so that the harness is compiled and the GPU calibrated only once.
-Path shared_folder() { return programs_folder().parent_path() / "test-cache"; }
-
-}  // namespace
-
-Example with(Example example, const std::string& changes) {
-  auto document = nlohmann::ordered_json::parse(example.spec);
-  document.merge_patch(nlohmann::ordered_json::parse("{" + changes + "}"));
-  example.spec = document.dump();
-  return example;
-}
 
 Json document_of(const Ending& ending, int exit_code) {
   EXPECT_EQ(ending.exit_code, exit_code) << ending.log << ending.output;
   return Json::parse(ending.output);
-}
-
-void Project::write(const Example& example) const {
-  write_file(path("kernel.json"), example.spec);
-  for (const auto& [name, content] : example.files) write_file(path(name), content);
 }
 
 Ending Project::shell(const std::string& command) const {
@@ -42,7 +22,7 @@ Ending Project::shell(const std::string& command) const {
   const Path log = streams.path() / "log";
   const std::string line =
       formatted("cd {} && export PATH={}:\"$PATH\" XDG_CACHE_HOME={} && ({}) >{} 2>{}",
-                shell_word(folder_.path().string()), shell_word(programs_folder().string()),
+                shell_word(folder_.path().string()), shell_word(programs_.string()),
                 shell_word(shared_folder().string()), command, shell_word(output.string()), shell_word(log.string()));
   const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): users run it from a shell too
   return {.exit_code = WEXITSTATUS(status), .output = read_file(output), .log = read_file(log)};
@@ -53,19 +33,19 @@ Json Project::rooftune(const std::string& arguments, int exit_code) const {
   return document_of(shell(formatted("rooftune {} --json", arguments)), exit_code);
 }
 
-std::map<Path, std::string> Project::stored_files() const {
-  std::map<Path, std::string> files;
-  std::error_code missing;
-  for (const auto& entry : fs::recursive_directory_iterator(path("configs"), missing)) {
-    files[entry.path()] = entry.is_directory() ? "" : read_file(entry.path());
-  }
-  return files;
-}
-
 void Project::expect_compiles(const Example& example) const {
   write(example);
   save_profile(path("configs"), example_profile());
   EXPECT_EQ(rooftune("space kernel.json --compile --for example").at("failures"), Json::array());
+}
+
+void Project::pretend_gpu() {
+  const Path installation = path("installation");
+  for (const char* folder : {"bin", "libexec/rooftune", "share"}) fs::create_directories(installation / folder);
+  fs::copy(programs_folder() / "rooftune", installation / "bin");
+  fs::create_symlink(programs_folder() / "pretending_worker", installation / "libexec/rooftune/rooftune-worker");
+  fs::create_symlink(installed_data(), installation / "share/rooftune");
+  programs_ = installation / "bin";
 }
 
 void GpuProject::SetUp() {

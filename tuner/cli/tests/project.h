@@ -5,21 +5,11 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
-#include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/tests/example.h"
 
 namespace rooftune::testing {
-
-/// A spec and the files beside it.
-struct Example {
-  std::string spec;
-  std::map<std::string, std::string> files;
-};
-
-/// `changes` are the members of a JSON merge patch: objects are merged, lists replaced, and null removes a key.
-Example with(Example example, const std::string& changes);
 
 struct Ending {
   int exit_code = 0;
@@ -35,7 +25,7 @@ class Project : public ::testing::Test {
  protected:
   [[nodiscard]] Path path(std::string_view name) const { return folder_.path() / name; }
 
-  void write(const Example& example) const;
+  void write(const Example& example) const { write_example(folder_.path(), example); }
 
   /// Runs a shell command in the folder, with `rooftune` on the path.
   [[nodiscard]] Ending shell(const std::string& command) const;
@@ -43,14 +33,17 @@ class Project : public ::testing::Test {
   /// Runs `rooftune <arguments> --json`.
   Json rooftune(const std::string& arguments, int exit_code = 0) const;  // NOLINT(modernize-use-nodiscard)
 
-  /// The content of every file in the store.
-  [[nodiscard]] std::map<Path, std::string> stored_files() const;
+  [[nodiscard]] std::map<Path, std::string> stored_files() const { return files_under(path("configs")); }
 
   /// Expects every configuration to compile and to fit its arguments, which takes no GPU.
   void expect_compiles(const Example& example) const;
 
+  /// From now on `rooftune` is a copy, in an installation whose worker pretends to have a GPU.
+  void pretend_gpu();
+
  private:
   TemporaryFolder folder_;
+  Path programs_ = programs_folder();
 };
 
 /// Skips the test without a GPU. The store starts with a calibration, which is made once for all tests.

@@ -1,0 +1,93 @@
+// A worker that really compiles, and pretends to have a GPU on which the knobs decide what happens: see pretended.h.
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "tuner/compile/build.h"
+#include "tuner/protocol/channel.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/tests/example.h"
+#include "tuner/support/tests/testing.h"
+
+namespace rooftune::testing {
+namespace {
+
+/// Without a core dump.
+void crash() { raise(SIGKILL); }
+
+bool has_fate(const Plan& plan, const std::string& fate) {
+  return plan.knobs.contains("fate") && plan.knobs.at("fate") == Scalar(fate);
+}
+
+Path beside(const Plan& plan, const char* name) { return Path(plan.source).parent_path() / name; }
+
+class Pretender {
+ public:
+  Reply operator()(const DescribeCompiler& /*request*/) { return CompilerInfo{compiler_version()}; }
+  Reply operator()(const ListDevices& /*request*/) { return DeviceList{.devices = {example_profile().device}}; }
+  Reply operator()(const Calibrate& /*request*/) { return example_profile(); }
+
+  Reply operator()(const Build& request) {
+    if (has_fate(request.plan, "crashes_compiler")) crash();
+    return build_plan(request, BinaryCache(shared_folder() / "rooftune/binaries"));
+  }
+
+  Reply operator()(const OpenDevice& /*request*/) {
+    is_open_ = true;
+    return Done{};
+  }
+
+  Reply operator()(const Prepare& request) {
+    if (!is_open_) throw EnvironmentError("the device was not opened");
+    if (has_fate(request.reference.value().plan, "crashes")) crash();
+    seed_ = request.workload.seed;
+    data_sets_ = request.workload.data.size();
+    return Done{};
+  }
+
+  Reply operator()(const Measure& request) {
+    if (!seed_) throw EnvironmentError("this worker has no data");
+    const Plan& plan = request.executable.plan;
+    if (has_fate(plan, "interrupts") && std::filesystem::remove(beside(plan, "interrupt"))) {
+      kill(getppid(), SIGINT);
+      pause();
+    }
+    const std::int64_t size = plan.buffers.front().shape.front();
+    std::ofstream(beside(plan, "measured"), std::ios::app)
+        << formatted("seed {} size {} {}\n", *seed_, size, to_text(plan.knobs));
+    if (has_fate(plan, "crashes")) crash();
+    if (has_fate(plan, "hangs")) pause();
+    if (has_fate(plan, "faults")) {
+      seed_.reset();
+      return Measurement{.outcome = Outcome::faulted, .worker_spoiled = true};
+    }
+    if (has_fate(plan, "errs") || (has_fate(plan, "errs_on_fresh_data") && seed_ != 1) ||
+        (has_fate(plan, "errs_at_odd_sizes") && size % 2 == 1)) {
+      return Measurement{.outcome = Outcome::wrong_answer, .detail = "output[0] is 1, not 2"};
+    }
+    return timed(static_cast<double>(std::get<std::int64_t>(plan.knobs.at("microseconds"))) * 1e-6);
+  }
+
+ private:
+  /// The second data set takes twice as long as the first, and so on.
+  [[nodiscard]] Measurement timed(double seconds) const {
+    Measurement measurement;
+    for (std::size_t set = 1; set <= data_sets_; ++set) {
+      measurement.seconds.emplace_back(3, seconds * static_cast<double>(set));
+    }
+    return measurement;
+  }
+
+  bool is_open_ = false;
+  std::optional<std::uint64_t> seed_;
+  std::size_t data_sets_ = 0;
+};
+
+}  // namespace
+}  // namespace rooftune::testing
+
+int main() {
+  rooftune::testing::Pretender pretender;
+  rooftune::serve([&](const rooftune::Request& request) { return std::visit(pretender, request); });
+}
