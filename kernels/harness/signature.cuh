@@ -78,7 +78,7 @@ template <class Kernel>
 struct Signature;
 template <class... Parameters>
 struct Signature<void (*)(Parameters...)> {
-  static constexpr int count = sizeof...(Parameters);
+  static constexpr int parameter_count = sizeof...(Parameters);
   template <int Index>
   using Parameter = typename At<Index, Parameters...>::Type;
 };

@@ -187,7 +187,7 @@ class Grammar {
 };
 
 ExitCode run_command_line(int count, char** words) {
-  bool json = false;
+  const bool json = std::find(words, words + count, std::string_view("--json")) != words + count;
   const auto fail = [&](ExitCode code, const std::string& message) {
     log_error(message);
     if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}});
@@ -196,7 +196,6 @@ ExitCode run_command_line(int count, char** words) {
   try {
     Arguments arguments;
     const std::optional<Command> command = Grammar(arguments).parse(count, words);
-    json = arguments.json;
     catch_interrupts();
     return command ? (*command)(arguments) : ExitCode::done;
   } catch (const Interrupted&) {

@@ -11,6 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Part of every key, so that releases whose entries differ can share the folder.
+constexpr std::string_view entry_format = "1";
+
 /// Entries are spread over 16 folders, each with its share of the cap, so that adding one lists only a few.
 constexpr std::uintmax_t shards = 16;
 
@@ -33,7 +36,8 @@ void trim(const Path& shard, std::uintmax_t cap_bytes) {
 }  // namespace
 
 Path BinaryCache::path_for(const Program& program) const {
-  std::string key = digest({compiler_version(), program.text, join(program.options, "\n"), join(program.names, "\n")});
+  std::string key =
+      digest({entry_format, compiler_version(), program.text, join(program.options, "\n"), join(program.names, "\n")});
   for (const auto& [name, text] : program.headers) key = digest({key, name, text});
   return folder_ / key.substr(0, 1) / (key + ".binary");
 }
@@ -53,12 +57,16 @@ std::optional<Binary> BinaryCache::find(const Program& program) const {
   fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
   const Json node = Json::from_cbor(body);
   const auto& cubin = node.at("cubin").get_binary();
-  return Binary{.cubin = {cubin.begin(), cubin.end()}, .symbols = node.at("symbols"), .log = node.at("log")};
+  return Binary{.cubin = {cubin.begin(), cubin.end()},
+                .symbols = node.at("symbols"),
+                .data_digest = node.at("data_digest"),
+                .log = node.at("log")};
 }
 
 void BinaryCache::add(const Program& program, const Binary& binary) const {
   const Json node{{"cubin", Json::binary({binary.cubin.begin(), binary.cubin.end()})},
                   {"symbols", binary.symbols},
+                  {"data_digest", binary.data_digest},
                   {"log", binary.log}};
   std::string body;
   Json::to_cbor(node, body);

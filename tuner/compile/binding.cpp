@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "tuner/support/errors.h"
 
@@ -74,6 +75,18 @@ std::string bytes_of(Number number) {
   return bytes;
 }
 
+/// Nothing if the number would become infinite.
+std::optional<std::string> pack_real(double number, ScalarFormat format) {
+  const auto unless_infinite = [](auto rounded) {
+    return std::isinf(static_cast<float>(rounded)) ? std::nullopt : std::optional(bytes_of(rounded));
+  };
+  if (format.bytes == sizeof(double)) return bytes_of(number);
+  if (std::abs(number) > std::numeric_limits<float>::max()) return std::nullopt;
+  if (format.bytes == sizeof(float)) return bytes_of(static_cast<float>(number));
+  if (format.family == Family::brain_floating) return unless_infinite(__double2bfloat16(number));
+  return unless_infinite(__double2half(number));
+}
+
 /// Nothing if the format cannot hold the value.
 std::optional<std::string> pack_number(const Scalar& value, ScalarFormat format) {
   const auto* integer = std::get_if<std::int64_t>(&value);
@@ -82,17 +95,14 @@ std::optional<std::string> pack_number(const Scalar& value, ScalarFormat format)
   if (integer != nullptr) number = static_cast<double>(*integer);
   if (real != nullptr) number = *real;
 
-  if (format.family == Family::brain_floating) return bytes_of(__double2bfloat16(number));
-  if (format.family == Family::floating) {
-    if (format.bytes == sizeof(__half)) return bytes_of(__double2half(number));
-    return format.bytes == sizeof(float) ? bytes_of(static_cast<float>(number)) : bytes_of(number);
-  }
+  if (is_floating(format)) return pack_real(number, format);
   if (format.family == Family::other || number != std::floor(number)) return std::nullopt;
   const bool is_signed = format.family == Family::signed_integer;
   int value_bits = std::min((bits_per_byte * format.bytes) - (is_signed ? 1 : 0), 63);
   if (!is_integer(format)) value_bits = format.family == Family::boolean ? 1 : 0;  // a pointer may only be null
   const double limit = std::ldexp(1, value_bits);
-  if (number >= limit || number < (is_signed ? -limit : 0)) return std::nullopt;
+  const bool is_too_large = number >= limit && (integer == nullptr || value_bits < 63);
+  if (is_too_large || number < (is_signed ? -limit : 0)) return std::nullopt;
   return bytes_of(integer != nullptr ? *integer : static_cast<std::int64_t>(number)).substr(0, format.bytes);
 }
 
@@ -109,9 +119,6 @@ class Packer {
     for (const Operand& operand : argument) {
       const Slot slot = operand.member.empty() ? whole : next_slot();
       const std::string where = field + operand.member;
-      if (slot.offset + slot.format.bytes > whole.format.bytes) {
-        throw InputError("{}: is past the end of its array (give fewer elements)", where);
-      }
       if (const auto* name = std::get_if<std::string>(&operand.value)) {
         check_name(*name, slot, *plan_, where);
         packed.patches.push_back({.offset = slot.offset, .name = *name});

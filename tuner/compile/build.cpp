@@ -1,5 +1,7 @@
 #include "tuner/compile/build.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <sstream>
 
@@ -28,16 +30,24 @@ Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seco
   return binary;
 }
 
+/// The compiler indents the source lines that it quotes.
+bool is_error(const std::string& line) {
+  const auto has = [&](const char* marker) { return line.find(marker) != std::string::npos; };
+  return !line.starts_with(' ') &&
+         std::ranges::any_of(
+             std::array{": error", ": catastrophic error", ": internal error", "ptxas error", "ptxas fatal"}, has);
+}
+
 void explain_failure(Built& built, const std::string& log) {
   built.log = log;
   std::istringstream lines(log);
-  while (std::getline(lines, built.error) && built.error.find("error") == std::string::npos) built.error.clear();
+  while (std::getline(lines, built.error) && !is_error(built.error)) built.error.clear();
   if (built.error.empty()) built.error = "the compiler gave no binary";
   constexpr std::string_view position = "(1): error";
   if (const std::size_t end = built.error.find(position);
       built.error.starts_with(spec_file_prefix) && end != std::string::npos) {
     built.error.erase(end, position.size()).erase(0, spec_file_prefix.size());
-    built.error += " (spell it as the source does, with its namespace and template arguments)";
+    built.error += " (write it as the source declares it)";
     built.spec_at_fault = true;
   } else if (built.error.starts_with("nvrtc: error")) {
     built.error = "flags: " + built.error + " (see NVRTC's list of options)";
@@ -46,14 +56,14 @@ void explain_failure(Built& built, const std::string& log) {
 }
 
 std::vector<harness::Slot> slots_in(const Cubin& cubin) {
-  const std::string_view bytes = cubin.variable(slots_symbol);
+  const std::string_view bytes = cubin.variables().at(std::string(slots_symbol));
   std::vector<harness::Slot> slots(bytes.size() / sizeof(harness::Slot));
   std::memcpy(slots.data(), bytes.data(), bytes.size());
   return slots;
 }
 
 /// Each kernel's name gives way to its code, and the knobs and macros that led to the code no longer matter.
-std::string code_digest(const Executable& executable, const Cubin& cubin) {
+std::string code_digest(const Executable& executable, const Cubin& cubin, const std::string& data_digest) {
   Plan plan = without_locations(executable.plan);
   plan.knobs.clear();
   plan.macros.clear();
@@ -61,7 +71,7 @@ std::string code_digest(const Executable& executable, const Cubin& cubin) {
   for (auto* launches : {&plan.setup, &plan.launches}) {
     for (Launch& launch : *launches) launch.kernel = cubin.code_digest((bound++)->symbol);
   }
-  return digest({encode(plan)});
+  return digest({encode(plan), data_digest});
 }
 
 }  // namespace
@@ -88,7 +98,7 @@ Built build_plan(const Build& build, const BinaryCache& cache) {
     built.spec_at_fault = true;
     return built;
   }
-  executable.code_digest = code_digest(executable, cubin);
+  executable.code_digest = code_digest(executable, cubin, binary.data_digest);
   executable.cubin = {std::move(binary.cubin)};
   built.executable = std::move(executable);
   return built;

@@ -15,10 +15,10 @@ class Cubin {
  public:
   explicit Cubin(std::string_view bytes);
 
-  /// The initial content of a `__device__` variable.
-  [[nodiscard]] std::string_view variable(std::string_view symbol) const;
+  /// The initial content of each `__device__` variable that has one, by its symbol.
+  [[nodiscard]] std::map<std::string, std::string_view> variables() const;
 
-  /// A digest of a kernel's instructions, attributes and shared memory, and of the module's data; not of its name.
+  /// A digest of a kernel's instructions, attributes and shared memory, and of the module's constants; not of its name.
   [[nodiscard]] std::string code_digest(const std::string& symbol) const;
 
  private:

@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "tuner/compile/cubin.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
@@ -70,6 +71,16 @@ std::string fetch(nvrtcProgram handle, nvrtcResult (*get_size)(nvrtcProgram, std
   return bytes;
 }
 
+/// The cubin also has every `static constexpr` member, such as a knob that the code has long folded away.
+std::string data_digest(const std::string& cubin, const std::string& ptx) {
+  std::string result;
+  for (const auto& [symbol, content] : Cubin(cubin).variables()) {
+    const bool is_only_declared = ptx.find(symbol) != std::string::npos && ptx.find(symbol) == ptx.rfind(symbol);
+    if (!is_only_declared) result = digest({result, content});
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string compiler_version() { return formatted("NVRTC {}.{}", version().first, version().second); }
@@ -101,6 +112,7 @@ Binary compile(const Program& program, const std::string& precompiled_folder) {
   }
   check(status);
   binary.cubin = fetch(handle, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+  binary.data_digest = data_digest(binary.cubin, fetch(handle, nvrtcGetPTXSize, nvrtcGetPTX));
   for (const std::string& name : program.names) {
     const char* symbol = nullptr;
     check(nvrtcGetLoweredName(handle, name.c_str(), &symbol));

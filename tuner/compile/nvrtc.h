@@ -18,6 +18,7 @@ struct Program {
 struct Binary {
   std::string cubin;                 ///< empty if the program has errors
   std::vector<std::string> symbols;  ///< one for each of the program's names
+  std::string data_digest;           ///< of the initial values of the `__device__` variables that its code refers to
   std::string log;                   ///< only if it has errors
 };
 

@@ -32,7 +32,7 @@ class SlotWriter {
   void add_launch(const Launch& launch, const std::string& kernel) {
     const std::string signature =
         alias(formatted("::rooftune::harness::Signature<decltype(&{})>", kernel), launch.field + ".kernel");
-    slots_ += formatted("{{{}::count}},\n", signature);
+    slots_ += formatted("{{{}::parameter_count}},\n", signature);
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
       add_value(formatted("{}::Parameter<{}>", signature, index), launch.arguments[index],
                 formatted("{}.args[{}]", launch.field, index));
@@ -45,6 +45,7 @@ class SlotWriter {
     for (const Operand& operand : value) {
       if (operand.member.empty()) continue;
       const std::string member = formatted("(*({}*)0){}", name, operand.member);
+      check_indices(member, field + operand.member);
       slots_ += line_for(field + operand.member) +
                 formatted("::rooftune::harness::slot_of<decltype({0})>(__INTADDR__(&{0})),\n", member);
     }
@@ -59,6 +60,15 @@ class SlotWriter {
  private:
   static std::string line_for(const std::string& field) {
     return formatted("#line 1 {}\n", string_literal(std::string(spec_file_prefix) + field));
+  }
+
+  void check_indices(const std::string& member, const std::string& field) {
+    for (std::size_t bracket = member.find('['); bracket != std::string::npos;
+         bracket = member.find('[', bracket + 1)) {
+      aliases_ += line_for(field) +
+                  formatted("static_assert(sizeof({0}) > {1} * sizeof({0}[0]), \"is past the end of its array\");\n",
+                            member.substr(0, bracket), std::stoll(member.substr(bracket + 1)));
+    }
   }
 
   std::string alias(const std::string& type, const std::string& field) {

@@ -25,10 +25,19 @@ class Gate {
   std::uint64_t ticket_;
 };
 
+CUevent create_event() {
+  CUevent event = nullptr;
+  check(driver().event_create(&event, CU_EVENT_DEFAULT), "creating an event");
+  return event;
+}
+
 }  // namespace
 
 Timer::Timer(const Harness& harness)
-    : harness_(&harness), zeros_(flush_multiple * harness.device().l2_bytes, "emptying L2") {
+    : harness_(&harness),
+      zeros_(flush_multiple * harness.device().l2_bytes, "emptying L2"),
+      start_(create_event()),
+      stop_(create_event()) {
   set_bytes(zeros_.span(), 0);
   void* flag = nullptr;
   check(driver().allocate_host(&flag, sizeof(std::uint64_t), CU_MEMHOSTALLOC_DEVICEMAP), "allocating host memory");
@@ -38,41 +47,35 @@ Timer::Timer(const Harness& harness)
   clock_dropped();
 }
 
-CUevent Timer::event(std::size_t index) {
-  while (events_.size() <= index) {
-    CUevent created = nullptr;
-    check(driver().event_create(&created, CU_EVENT_DEFAULT), "creating an event");
-    events_.emplace_back(created);
-  }
-  return events_[index].get();
-}
-
 void Timer::flush_l2() const {
   const std::int64_t vectors = zeros_.span().bytes / 16;
   harness_->spread(harness_->module(), "flush", vectors, zeros_.address(), vectors);
 }
 
+double Timer::time_once(const Queue& work) {
+  {
+    const Gate gate(*harness_, *opened_);
+    check(driver().event_record(start_.get(), nullptr), "recording an event");
+    work();
+    check(driver().event_record(stop_.get(), nullptr), "recording an event");
+  }
+  // Queueing the next sample during this one would add half a microsecond to it, and scatter.
+  synchronize();
+  float milliseconds = 0;
+  check(driver().event_elapsed(&milliseconds, start_.get(), stop_.get()), "reading an event");
+  return 1e-3 * milliseconds;
+}
+
 std::vector<double> Timer::sample(int count, CacheMode cache, const Queue& work, const Queue& reset) {
-  const auto runs = static_cast<std::size_t>(count);
-  event(2 * runs);
   if (cache == CacheMode::warm) {
     reset();
     work();
   }
-  for (std::size_t run = 0; run < runs; ++run) {
+  std::vector<double> seconds(count);
+  for (double& run_seconds : seconds) {
     reset();
     if (cache == CacheMode::cold) flush_l2();
-    const Gate gate(*harness_, *opened_);
-    check(driver().event_record(event(2 * run), nullptr), "recording an event");
-    work();
-    check(driver().event_record(event((2 * run) + 1), nullptr), "recording an event");
-  }
-  synchronize();
-  std::vector<double> seconds;
-  for (std::size_t run = 0; run < runs; ++run) {
-    float milliseconds = 0;
-    check(driver().event_elapsed(&milliseconds, event(2 * run), event((2 * run) + 1)), "reading an event");
-    seconds.push_back(1e-3 * milliseconds);
+    run_seconds = time_once(work);
   }
   return seconds;
 }

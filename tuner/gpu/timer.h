@@ -26,13 +26,14 @@ class Timer {
  private:
   using Event = Owned<CUevent, &Driver::event_destroy>;
 
-  CUevent event(std::size_t index);
+  double time_once(const Queue& work);
   void flush_l2() const;
 
   const Harness* harness_;
   DeviceMemory zeros_;
   Owned<std::uint64_t*, &Driver::release_host> opened_;  ///< the last ticket that the gate lets through
-  std::vector<Event> events_;
+  Event start_;
+  Event stop_;
   double highest_hertz_ = 0;
 };
 

@@ -45,7 +45,7 @@ std::vector<std::string> ProgressLines::add(const Trial& trial, bool measured, d
     best_seconds_ = trial.timing->seconds;
     if (!has_bar_) {
       lines = {
-          formatted("{}: best {}: {}", name, duration_text(*best_seconds_), configuration_text(trial.configuration))};
+          formatted("{}: best {}: {}", name, duration_text(*best_seconds_), configuration_text(active_knobs(trial)))};
     }
   }
   if (!has_bar_ && elapsed_seconds >= last_count_seconds_ + count_period_seconds) {

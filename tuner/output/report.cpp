@@ -47,7 +47,7 @@ std::string winner_items(const Result& result) {
   if (!result.winner || !result.winner->timing) return item("verdict", "no configuration was correct");
   const Trial& winner = *result.winner;
   std::string text = item("verdict", verdict_text(result.subject, result.bound, winner.timing->seconds)) +
-                     item("winner", configuration_text(winner.configuration)) +
+                     item("winner", configuration_text(active_knobs(winner))) +
                      timing_items(result.subject, winner, *winner.timing) + resources_item(winner.resources);
   for (const Trial& tie : result.ties) {
     text += item("tie", (tie.timing ? duration_text(tie.timing->seconds) + ": " : "") + to_text(tie.configuration));
@@ -61,7 +61,7 @@ std::string default_items(const Result& result) {
   std::string outcome = baseline.timing ? timing_text(*baseline.timing) : failure_text(baseline);
   if (const std::optional<double> gained = gain(result)) outcome += formatted("; the winner gains {:.2f}x", *gained);
   if (baseline.clock_dropped) outcome += formatted("; {}", clock_drop_text);
-  return item("default", configuration_text(baseline.configuration)) + item("", outcome);
+  return item("default", configuration_text(active_knobs(baseline))) + item("", outcome);
 }
 
 std::string sweep_item(const Result& result) {
@@ -129,7 +129,7 @@ std::string trial_text(const Subject& subject, const Trial& trial, const Bound& 
   const std::string outcome = trial.timing ? item("verdict", verdict_text(subject, bound, trial.timing->seconds)) +
                                                  timing_items(subject, trial, *trial.timing)
                                            : failure_items(subject, trial);
-  return paragraph_text(subject_text(subject) + ": ", configuration_text(trial.configuration)) + outcome +
+  return paragraph_text(subject_text(subject) + ": ", configuration_text(active_knobs(trial))) + outcome +
          resources_item(trial.resources) + bound_item(bound) + problem_item(subject);
 }
 

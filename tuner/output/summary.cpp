@@ -45,7 +45,7 @@ std::string winners_table(const Entries& entries) {
   std::string list;
   for (const Entry* entry : entries) {
     const std::optional<Trial>& winner = entry->result.winner;
-    const std::string configuration = winner ? configuration_text(winner->configuration) : "none";
+    const std::string configuration = winner ? configuration_text(active_knobs(*winner)) : "none";
     narrow.push_back(figures(*entry));
     wide.emplace_back(narrow.back()).push_back(configuration);
     list += paragraph_text("  " + label(*entry) + ": ", configuration);

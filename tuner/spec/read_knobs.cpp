@@ -66,6 +66,7 @@ Knob read_knob(const Node& node, const Names& names, const Spec& spec) {
   if (const auto role = node.find("role")) knob.role = role->named<Role>();
   if (const auto value = node.find("default")) knob.default_index = read_default(*value, knob.values);
   if (const auto macro = node.find("macro")) knob.macro = read_macro(*macro, knob, spec);
+  if (const auto when = node.find("when")) knob.when = names.expression(*when);
   return knob;
 }
 

@@ -33,6 +33,7 @@ struct Knob {
   std::vector<Scalar> values;
   std::size_t default_index = 0;
   std::string macro;  ///< empty unless it is passed as one
+  std::optional<Expression> when;
 };
 
 /// One scalar of an argument or constant. The name of a buffer or view is already replaced by that name as a string.

@@ -37,6 +37,7 @@ struct Resources {
 /// What happened to one configuration.
 struct Trial {
   Assignment configuration;
+  std::vector<std::string> idle_knobs;  ///< those whose `when` is false
   Outcome outcome = Outcome::correct;
   std::string detail;                          ///< one line on why it failed
   std::optional<Timing> timing;                ///< the score; only a correct trial has one
@@ -50,6 +51,13 @@ struct Trial {
   std::string output_signature;       ///< equal for wrong answers that agree with each other
   std::vector<std::string> warnings;  ///< about the reference that it was checked against, or other sizes
 };
+
+/// The configuration without its idle knobs.
+inline Assignment active_knobs(const Trial& trial) {
+  Assignment active = trial.configuration;
+  for (const std::string& knob : trial.idle_knobs) active.erase(knob);
+  return active;
+}
 
 /// What a sweep was about, apart from its trials.
 struct Subject {

@@ -42,6 +42,7 @@ constexpr std::tuple value_time_members{
 constexpr std::tuple trial_members{
     required_member("configuration", &Trial::configuration),
     required_member("outcome", &Trial::outcome),
+    optional_member("idle_knobs", &Trial::idle_knobs),
     optional_member("detail", &Trial::detail),
     optional_member("timing", &Trial::timing),
     optional_member("data_seconds", &Trial::data_seconds),

@@ -15,6 +15,9 @@ std::string read_file(const Path& path);
 /// Replaces the file atomically, creating its folder if need be: a reader sees the old content or the new.
 void write_file(const Path& path, std::string_view content);
 
+/// Throws the InputError that `write_file` would, if that can be told without writing.
+void check_writable(const Path& path);
+
 /// `share/rooftune` of this installation, which holds `kernels` and `configs`.
 Path installed_data();
 

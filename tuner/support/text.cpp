@@ -91,7 +91,7 @@ std::string one_line(std::string_view text) {
 }
 
 std::string duration_text(double seconds) {
-  if (seconds >= 1) return formatted("{:#.4g} s", seconds);
+  if (seconds >= 0.99995) return formatted("{:#.4g} s", seconds);
   if (seconds >= 0.99995e-3) return formatted("{:#.4g} ms", seconds * 1e3);
   if (seconds >= 0.99995e-6) return formatted("{:#.4g} us", seconds * 1e6);
   return formatted("{:#.4g} ns", seconds * 1e9);

@@ -26,7 +26,7 @@ void add_knob_times(Result& result, const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     if (!may_win(trial, result.subject, result.bound)) continue;
     const double seconds = trial.timing.value().seconds;
-    for (const auto& [knob, value] : trial.configuration) {
+    for (const auto& [knob, value] : active_knobs(trial)) {
       double& least = best[knob].try_emplace(value, seconds).first->second;
       least = std::min(least, seconds);
     }

@@ -15,6 +15,7 @@ struct Finished {
 /// The trial of a configuration whose machine code and launches are those of `twin`.
 inline Trial as_twin_of(const Trial& own, Trial twin) {
   twin.configuration = own.configuration;
+  twin.idle_knobs = own.idle_knobs;
   twin.fingerprint = own.fingerprint;
   twin.compile_seconds = own.compile_seconds;
   return twin;

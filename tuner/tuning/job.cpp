@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/protocol/encoding.h"
+#include "tuner/spec/planning_parts.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
@@ -73,6 +74,15 @@ Subject Job::subject(CacheMode cache, const std::string& compiler) const {
           .compiler = compiler,
           .flags = spec().flags,
           .valid_configurations = space_.count(counting_steps)};
+}
+
+std::vector<std::string> Job::idle_knobs(const Assignment& configuration) const {
+  const Assignment scope = planner::scope_of(task_, configuration);
+  std::vector<std::string> idle;
+  for (const Knob& knob : spec().knobs) {
+    if (knob.when && !knob.when->holds(scope)) idle.push_back(knob.name);
+  }
+  return idle;
 }
 
 Build Job::build_for(const Assignment& configuration) const { return build_for(make_plan(task_, configuration)); }

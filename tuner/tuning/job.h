@@ -32,6 +32,9 @@ class Job {
 
   [[nodiscard]] Subject subject(CacheMode cache, const std::string& compiler) const;
 
+  /// The knobs whose `when` is false.
+  [[nodiscard]] std::vector<std::string> idle_knobs(const Assignment& configuration) const;
+
   [[nodiscard]] Build build_for(const Assignment& configuration) const;
   [[nodiscard]] Build build_for(Plan plan) const;
 

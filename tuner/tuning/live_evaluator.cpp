@@ -10,8 +10,9 @@
 
 namespace rooftune {
 
-Trial trial_of(const Built& built, const Assignment& configuration, const std::string& fingerprint) {
+Trial trial_of(const Job& job, const Built& built, const Assignment& configuration, const std::string& fingerprint) {
   return {.configuration = configuration,
+          .idle_knobs = job.idle_knobs(configuration),
           .outcome = built.executable ? Outcome::correct : Outcome::compile_failed,
           .detail = built.error,
           .compile_seconds = built.compile_seconds,
@@ -42,7 +43,7 @@ Finished LiveEvaluator::complete(const Pending& pending) {
   const std::string key = key_for(pending.fingerprint);
   if (!pending.ticket) return {.trial = *journal_->find(key)};
   Built built = compilers_->take(*pending.ticket);
-  Finished finished{.trial = trial_of(built, pending.configuration, pending.fingerprint), .was_measured = true};
+  Finished finished{.trial = trial_of(*job_, built, pending.configuration, pending.fingerprint), .was_measured = true};
   if (built.executable) {
     const auto twin = by_code_.find(finished.trial.code_digest);
     finished.trial = twin != by_code_.end() ? as_twin_of(finished.trial, twin->second)
@@ -94,7 +95,8 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
     Built built = compilers_->take(compilers_->submit(job_->build_for(trial.configuration)));
     if (!built.executable)
       throw EnvironmentError("{} no longer compiles: {}", to_text(trial.configuration), built.error);
-    candidates.push_back({trial_of(built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
+    candidates.push_back(
+        {trial_of(*job_, built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
   }
   trials = examiner_.confirm(candidates);
   // A failure counts against the machine code, so that a race gets no second chance under another configuration.

@@ -11,7 +11,7 @@
 namespace rooftune {
 
 /// The trial of a build that has not been measured, or that did not compile.
-Trial trial_of(const Built& built, const Assignment& configuration, const std::string& fingerprint);
+Trial trial_of(const Job& job, const Built& built, const Assignment& configuration, const std::string& fingerprint);
 
 class LiveEvaluator : public Evaluator {
  public:

@@ -76,6 +76,7 @@ bool is_selected(const std::vector<std::string>& wanted, std::initializer_list<s
 }  // namespace
 
 std::vector<Entry> tune(const TuneOptions& options) {
+  if (!options.recording.empty()) check_writable(options.recording);
   Catalog catalog;
   const std::vector<Selection> selections = select_all(catalog.load_all(options.kernels), options.problems);
   Compilers compilers(options.workers);
@@ -108,6 +109,7 @@ std::vector<Entry> replay(const Path& file, const TuneOptions& options) {
   if (std::filesystem::equivalent(file, options.recording, missing)) {
     throw InputError("--t4: {} is the recording that is being replayed (name another file)", file.string());
   }
+  if (!options.recording.empty()) check_writable(options.recording);
   Recording recording = read_recording(file);
   std::erase_if(recording.sweeps, [&](const Sweep& sweep) {
     const Subject& subject = sweep.subject;
@@ -145,7 +147,7 @@ Run run_configuration(const TuneOptions& options, const std::vector<std::string>
   std::optional<Shelf> shelf = find_shelf(options.store, gpu.device(), Origin::measured);
   if (!shelf) shelf = find_shelf(installed_store(), gpu.device(), Origin::measured);
   Run run{.subject = job.subject(options.cache, compilers.version()),
-          .trial = trial_of(built, configuration, fingerprint(build)),
+          .trial = trial_of(job, built, configuration, fingerprint(build)),
           .compiler_log = built.log};
   run.bound = bound(run.subject.work, shelf ? shelf->profile : measure_profile(gpu), options.cache);
   if (!built.executable) return run;

@@ -83,8 +83,9 @@ TEST_F(GpuStore, AProgramBuiltWithTheExportedHeaderLaunchesTheWinner) {
   std::string device = shelf().filename();
   std::ranges::replace(device, '-', '_');
 
-  const Ending ending = shell(formatted("nvcc -std=c++17 -arch=sm_{} -DDEVICE={} application.cu && ./a.out",
-                                        list_shelves(path("configs")).at(0).profile.device.compute_capability, device));
+  const Ending ending =
+      shell(formatted("nvcc -std=c++17 -arch=sm_{} -DDEVICE={} -DFIRST_ANSWER=0 application.cu && ./a.out",
+                      list_shelves(path("configs")).at(0).profile.device.compute_capability, device));
   EXPECT_EQ(ending.exit_code, 0) << ending.log;
   EXPECT_EQ(ending.output, formatted("block {}, slow 0, wrong 0\n", block));
 }
