@@ -6,7 +6,7 @@ namespace rooftune {
 /// Starts to copy 16 bytes. Both addresses must be multiples of 16.
 __device__ __forceinline__ void start_copy_16(void* shared, const void* global) {
 #if __CUDA_ARCH__ >= 800
-  const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global) : "memory");
 #else
   *static_cast<uint4*>(shared) = *static_cast<const uint4*>(global);

@@ -60,7 +60,7 @@ namespace detail {
 /// Long division in binary, in which every step is exact.
 ROOFTUNE_CONSTEXPR double remainder_of_positives(double rest, double step) {
   int doublings = 0;
-  for (; step > 0 && step <= rest - step; step *= 2) ++doublings;
+  for (; step > 0 && step <= rest - step; ++doublings) step *= 2;
   for (; doublings >= 0; --doublings) {
     if (rest >= step) rest -= step;
     step /= 2;

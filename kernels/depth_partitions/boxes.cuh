@@ -44,7 +44,7 @@ class SharedBoxes {
   }
 
   __device__ void add(int partition, const Keys<keys_per_box>& pixel) {
-    const auto box = keys_ + partition * keys_per_box;
+    auto* const box = keys_ + partition * keys_per_box;
 #pragma unroll
     for (int i = 0; i < keys_per_box; i += 2) {
       atomicMin(&box[i][threadIdx.x % 32], ~pixel[i]);

@@ -27,8 +27,10 @@ struct Stored {
   ScalarFormat format;
   int lanes = 1;
   int rank = 0;  ///< 0 for a dense buffer
+  // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no <array>
   long long extents[max_extents] = {};
   long long strides[max_extents] = {};
+  // NOLINTEND(modernize-avoid-c-arrays)
 };
 
 enum class Distribution : char { uniform, normal, constant };

@@ -22,7 +22,7 @@ __device__ inline int sum_by_loads(const unsigned short* depth, const Frame& fra
 
 /// A gather returns the four texels around a point: here the pixel's bottom right corner.
 __device__ inline int sum_by_gather(cudaTextureObject_t depth, int x, int y) {
-  const ushort4 taps = tex2Dgather<ushort4>(depth, x + 1.0f, y + 1.0f);
+  const auto taps = tex2Dgather<ushort4>(depth, x + 1.0f, y + 1.0f);
   return taps.x + taps.y + taps.z + taps.w;
 }
 

@@ -26,6 +26,10 @@ struct InMemory {
   __device__ static void store(Target image, int x, int y, int pitch, const Run<length>& run) {
     run.store(reinterpret_cast<unsigned*>(image) + Layout::offset(x, y, pitch));
   }
+
+ private:
+  InMemory() = default;
+  friend Layout;
 };
 
 /// Row after row, `pitch` pixels apart.
@@ -52,7 +56,7 @@ struct Array {
   template <int length>
   __device__ static Run<length> load(Source image, int x, int y, int /*pitch*/) {
     if constexpr (length == 4) {
-      const uint4 four = surf2Dread<uint4>(image, x * sizeof(uchar4), y);
+      const auto four = surf2Dread<uint4>(image, x * sizeof(uchar4), y);
       return {{four.x, four.y, four.z, four.w}};
     } else {
       return {{surf2Dread<unsigned>(image, x * sizeof(uchar4), y)}};

@@ -17,7 +17,8 @@ template <class Config, class Weight>
 __device__ void add_point_by_point(Column<Config::pixels>& column, const Points& points, Weight weight) {
   constexpr int batch_size = 256;
   // Enough independent weights in the loop to hide their latency.
-  constexpr int points_unrolled = Config::pixels < 4 ? 16 : Config::pixels < 16 ? 4 : 2;
+  constexpr int unrolled_with_many_pixels = Config::pixels < 16 ? 4 : 2;
+  constexpr int points_unrolled = Config::pixels < 4 ? 16 : unrolled_with_many_pixels;
   __shared__ Point batch[batch_size];
 
   for (int first = 0; first < points.count; first += batch_size) {

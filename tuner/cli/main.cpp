@@ -214,4 +214,5 @@ ExitCode run_command_line(int count, char** words) {
 }  // namespace
 }  // namespace rooftune
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only if reporting an error fails in turn
 int main(int count, char** words) { return static_cast<int>(rooftune::run_command_line(count, words)); }

@@ -44,7 +44,7 @@ class Preparer {
   }
 
   /// Runs the pipeline once, on outputs that hold `marker`.
-  void run(Pipeline& pipeline, const Masters& inputs, unsigned char marker) const {
+  static void run(Pipeline& pipeline, const Masters& inputs, unsigned char marker) {
     pipeline.stage(inputs, [&](const Buffer& buffer, Stored stored) {
       const Span bytes{.address = stored.address, .bytes = buffer.layout.elements * size_bytes(buffer.type)};
       set_bytes(bytes, marker);
@@ -85,7 +85,7 @@ class Preparer {
       run(pipeline, exam.inputs, first_marker);
       for (const Buffer& buffer : request_->workload.buffers) {
         if (buffer.access == Access::read) continue;
-        Answer& answer = exam.answers[buffer.name] = {.buffer = buffer, .values = allocate_master(buffer)};
+        const Answer& answer = exam.answers[buffer.name] = {.buffer = buffer, .values = allocate_master(buffer)};
         harness_->copy(answer.values.stored, pipeline.result(buffer.name));
       }
       for (auto& [name, answer] : exam.answers) {

@@ -94,7 +94,7 @@ template <auto Destroy>
 class OwnedNumber {
  public:
   explicit OwnedNumber(unsigned long long number = 0) : number_(number) {}
-  ~OwnedNumber() {
+  ~OwnedNumber() {  // NOLINT(bugprone-exception-escape): the driver is open once there is a handle
     if (number_ != 0) (driver().*Destroy)(number_);
   }
   OwnedNumber(OwnedNumber&& other) noexcept { std::swap(number_, other.number_); }

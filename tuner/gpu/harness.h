@@ -31,7 +31,7 @@ class Harness {
 
   /// Runs `queue(address)` on a default `Result` in device memory, and waits for what it leaves there.
   template <class Result, class Queue>
-  Result result_of(Queue queue) const {
+  [[nodiscard]] Result result_of(Queue queue) const {
     Result result{};
     const Span span{.address = results_.address(), .bytes = sizeof result};
     upload(span, &result);

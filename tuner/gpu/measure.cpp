@@ -63,20 +63,22 @@ class Examination {
       result_->detail = formatted("{}{}{}", *trespass, on_data(exam), occasion);
       return false;
     }
-    for (const auto& [name, answer] : exam.answers) {
-      const harness::Comparison found = bench_->harness.compare(pipeline_.result(name), answer.values.stored,
-                                                                answer.relative_tolerance, answer.absolute_tolerance);
-      if (found.mismatches == 0) continue;
-      result_->outcome = Outcome::wrong_answer;
-      result_->detail = formatted("{}{} is {:.9g}, not {:.9g}{}{}; {} of its {} values are wrong", name,
-                                  position_text(answer.buffer, found.first), found.got, found.expected, on_data(exam),
-                                  occasion, found.mismatches, answer.values.stored.scalars);
-      // Rounded, so that variants which differ only by rounding agree.
-      result_->output_signature =
-          formatted("{} {} {:.2e} {:.1e}", name, found.first, found.got, static_cast<double>(found.mismatches));
-      return false;
-    }
-    return true;
+    return std::ranges::all_of(exam.answers, [&](const auto& named) { return matches(named.second, exam, occasion); });
+  }
+
+  bool matches(const Answer& answer, const Exam& exam, std::string_view occasion) {
+    const std::string& name = answer.buffer.name;
+    const harness::Comparison found = bench_->harness.compare(pipeline_.result(name), answer.values.stored,
+                                                              answer.relative_tolerance, answer.absolute_tolerance);
+    if (found.mismatches == 0) return true;
+    result_->outcome = Outcome::wrong_answer;
+    result_->detail = formatted("{}{} is {:.9g}, not {:.9g}{}{}; {} of its {} values are wrong", name,
+                                position_text(answer.buffer, found.first), found.got, found.expected, on_data(exam),
+                                occasion, found.mismatches, answer.values.stored.scalars);
+    // Rounded, so that variants which differ only by rounding agree.
+    result_->output_signature =
+        formatted("{} {} {:.2e} {:.1e}", name, found.first, found.got, static_cast<double>(found.mismatches));
+    return false;
   }
 
   std::vector<double> time(const Exam& exam) {

@@ -19,7 +19,7 @@ class Module {
   /// Queues one of rooftune's own kernels. Each argument must have its parameter's size.
   template <class... Arguments>
   void launch(const std::string& symbol, std::int64_t blocks, int threads, Arguments... arguments) const {
-    std::array<void*, sizeof...(Arguments) + 1> pointers{&arguments...};
+    std::array<void*, sizeof...(Arguments) + 1> pointers{static_cast<void*>(&arguments)...};
     check(driver().launch(function(symbol), blocks, 1, 1, threads, 1, 1, 0, nullptr, pointers.data(), nullptr), symbol);
   }
 

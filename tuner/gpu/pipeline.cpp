@@ -41,8 +41,8 @@ void Pipeline::place(const Buffer& buffer, Workspace& workspace) {
     const std::int64_t elements = logical_elements(buffer);
     placed.offsets = DeviceMemory(elements * std::int64_t{sizeof(std::int64_t)}, "offsets");
     const Module module(executable_->offsets_cubin);
-    const auto strays = harness_->result_of<std::uint64_t>([&](CUdeviceptr count) {
-      harness_->spread(module, offsets_kernel(buffer), elements, placed.offsets.address(), count);
+    const auto strays = harness_->result_of<std::uint64_t>([&](CUdeviceptr tally) {
+      harness_->spread(module, offsets_kernel(buffer), elements, placed.offsets.address(), tally);
     });
     if (strays > 0) {
       throw GpuError("buffers.{}.offset: {} elements fall outside the size of {}", buffer.name, strays,

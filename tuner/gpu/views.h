@@ -26,7 +26,7 @@ class Views {
  private:
   struct Array {
     Owned<CUarray, &Driver::array_destroy> handle;
-    CUDA_MEMCPY2D upload{};
+    CUDA_MEMCPY2D upload{.srcMemoryType = CU_MEMORYTYPE_DEVICE, .dstMemoryType = CU_MEMORYTYPE_ARRAY};
     bool has_surface = false;
   };
 

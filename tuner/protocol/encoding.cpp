@@ -5,8 +5,10 @@
 
 namespace rooftune {
 
-void to_json(Json& node, const Blob& blob) { node = Json::binary({blob.bytes.begin(), blob.bytes.end()}); }
-void from_json(const Json& node, Blob& blob) { blob.bytes.assign(node.get_binary().begin(), node.get_binary().end()); }
+static void to_json(Json& node, const Blob& blob) { node = Json::binary({blob.bytes.begin(), blob.bytes.end()}); }
+static void from_json(const Json& node, Blob& blob) {
+  blob.bytes.assign(node.get_binary().begin(), node.get_binary().end());
+}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, scalar, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)

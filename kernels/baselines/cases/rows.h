@@ -37,7 +37,7 @@ inline const std::string first_draft = "default configuration";
 template <class... Parts>
 std::string text_of(const Parts&... parts) {
   std::ostringstream text;
-  (text << std::boolalpha << ... << parts);
+  ((text << std::boolalpha) << ... << parts);
   return text.str();
 }
 

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "kernels/baselines/cases/transpose.h"
 
 #include "kernels/baselines/cases/rows.h"
@@ -22,7 +24,7 @@ template <class T>
 Contest prepare(int rows, int cols, const char* type) {
   Contest contest;
   const long long count = 1LL * rows * cols;
-  T* input = contest.arena.poisoned<T>(count);
+  auto* input = contest.arena.poisoned<T>(count);
   T* expected = contest.arena.poisoned<T>(count);
   fill_uniform(dense(input, count), -1, 1, 1);
   contest.expected = dense(expected, count);
@@ -41,7 +43,7 @@ Contest prepare(int rows, int cols, const char* type) {
 
 template <class T>
 Row row(const char* name, int rows, int cols, const std::vector<Target>& targets = {}) {
-  const char* type = sizeof(T) == 2 ? "half" : sizeof(T) == 4 ? "float" : "double";
+  const char* type = std::array{"half", "float", "double"}[sizeof(T) / 4];
   return {"transpose", name, text_of("rows=", rows, ",cols=", cols, ",type=", type),
           [=](const std::string&) { return prepare<T>(rows, cols, type); }, targets};
 }

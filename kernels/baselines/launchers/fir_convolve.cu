@@ -33,10 +33,6 @@ void add_fft_route(Pipeline& pipeline, const tuned::Problem& problem, const Conv
              sums, convolution.signal, spectra, twiddles, ring_of(convolution), partitions, partition_taps);
 }
 
-auto add_parts_kernel(unsigned rows) {
-  return rows == 16 ? fir_convolve::add_parts<16> : rows == 4 ? fir_convolve::add_parts<4> : fir_convolve::add_parts<1>;
-}
-
 template <class Config>
 Pipeline build(const tuned::Problem& problem, const Convolution& convolution) {
   Pipeline pipeline;
@@ -54,7 +50,7 @@ Pipeline build(const tuned::Problem& problem, const Convolution& convolution) {
     add_fft_route<Config>(pipeline, problem, convolution, sums);
   }
   const rooftune::LaunchShape last = tuned::add_parts_launch<Config>(problem, device());
-  add_launch(pipeline.steps, last, add_parts_kernel(last.block.y), output, sums, parts, convolution.outputs());
+  add_launch(pipeline.steps, last, fir_convolve::add_parts, output, sums, parts, convolution.outputs());
   return pipeline;
 }
 

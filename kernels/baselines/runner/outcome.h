@@ -20,7 +20,11 @@ struct Sample {
 using Samples = std::map<std::string, Sample>;
 
 inline Sample worst(const Samples& samples) {
-  return std::ranges::max_element(samples, {}, [](const auto& entry) { return entry.second.seconds; })->second;
+  Sample slowest = samples.begin()->second;
+  for (const auto& [data, sample] : samples) {
+    if (sample.seconds > slowest.seconds) slowest = sample;
+  }
+  return slowest;
 }
 
 /// Only a pipeline that agrees with the reference has a time.

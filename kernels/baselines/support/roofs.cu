@@ -23,7 +23,7 @@ struct Stream {
 /// Random, since zeros can move faster than real data.
 Stream make_stream(Arena& arena, long long bytes) {
   const long long vectors = ceil_div(bytes, sizeof(uint4));
-  uint4* data = arena.poisoned<uint4>(vectors);
+  auto* data = arena.poisoned<uint4>(vectors);
   if (vectors > 0) fill_uniform(dense(reinterpret_cast<unsigned*>(data), 4 * vectors), 0, 0x1p32, 1);
   return {data, vectors};
 }

@@ -65,7 +65,7 @@ double Stopwatch::seconds(const Queue& work) {
          (samples.size() < most_samples && spent_seconds < sampling_budget_seconds)) {
     spent_seconds += samples.emplace_back(sample(work));
   }
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
 }
 

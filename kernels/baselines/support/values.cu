@@ -16,7 +16,7 @@ namespace harness = rooftune::harness;
 template <class Result, class Queue>
 Result result_of(Queue queue) {
   Arena arena;
-  Result* address = arena.zeroed<Result>(1);
+  auto* address = arena.zeroed<Result>(1);
   Result result{};
   check(cudaMemcpy(address, &result, sizeof result, cudaMemcpyHostToDevice), "starting a comparison");
   queue(address);

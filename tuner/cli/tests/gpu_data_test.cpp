@@ -1,6 +1,7 @@
 // Fills, element types, data sets and pipelines, against answers that the tests compute.
 #include <array>
 #include <bit>
+#include <numbers>
 
 #include "tuner/cli/tests/examples.h"
 
@@ -13,8 +14,13 @@ using DataExamples = Project;
 /// Seeded fills are judged by their mean and deviation, and whether they stay in range.
 Example fills() {
   // A uniform range of width w deviates by w / sqrt(12), and n equally likely integers by sqrt((n * n - 1) / 12).
-  const std::array moments{0.0, 0.5774, 11.0, 0.5774, 0.0, 1.0, 5.0, 2.0, 0.5, 0.2887, 4.0, 0.8165, 0.5, 0.2887};
-  const auto exact = [](int i) { return 2.5 + (100 * (i / 8)) + (10 * (i % 8)) + 1 + (i * i) + (3 * i * i); };
+  const std::array moments{
+      0.0,   std::numbers::inv_sqrt3, 11.0, std::numbers::inv_sqrt3, 0.0, 1.0, 5.0, 2.0, 0.5, 0.2887, 4.0, 0.8165, 0.5,
+      0.2887};
+  const auto exact = [](int i) {
+    const int row = i / 8;
+    return 2.5 + (100 * row) + (10 * (i % 8)) + 1 + (i * i) + (3 * i * i);
+  };
   return {.spec = R"json({
     "name": "fills", "source": "kernel.cuh",
     "problems": [{"n": 65536}],

@@ -65,7 +65,7 @@ constexpr const char* scale_checks = R"(
 
 class Header : public ::testing::Test {
  public:
-  Spec spec_from(const std::string& text) const {
+  [[nodiscard]] Spec spec_from(const std::string& text) const {
     write_file(folder.path() / "kernel.cuh", "");
     write_file(folder.path() / "spec.json", text);
     return read_spec(folder.path() / "spec.json");
