@@ -26,6 +26,7 @@ std::string header_text(const std::vector<ExportedKernel>& kernels) {
     names.push_back(cpp_name(spec.name));
     body +=
         shielded_from_macros(spec, kernel_namespace_text(spec, tunings.emplace_back(choose_tunings(kernel)))) + "\n";
+    std::erase_if(tunings.back(), [](const Tuning& tuning) { return tuning.default_failure.has_value(); });
   }
   check_distinct(names, "two kernels");
   body += macros_text(tunings);

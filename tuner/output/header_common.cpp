@@ -144,8 +144,8 @@ constexpr bool is_better(const Match& first, const Match& second) {
 template <class Rules, class... Tunings, class Problem, class Visit>
 constexpr Match visit_best(const Gpu& gpu, const Problem& problem, Visit& visit, DispatchOptions options) {
   if (gpu.facts.sm_count < 1) return {};
-  Match matches[] = {match_of<Rules, Tunings>(gpu, problem, options.warm_cache)...};
-  const auto visit_if_allowed = [&](auto tuning) {
+  Match matches[] = {match_of<Rules, Tunings>(gpu, problem, options.warm_cache)..., Match{}};  // never empty
+  [[maybe_unused]] const auto visit_if_allowed = [&](auto tuning) {
     if (!Rules::template allows<typename decltype(tuning)::Config>(problem, gpu.facts, options.any_layout)) return false;
     visit(tuning);
     return true;
@@ -154,7 +154,7 @@ constexpr Match visit_best(const Gpu& gpu, const Problem& problem, Visit& visit,
     Match* best = matches;
     for (Match& match : matches) best = is_better(match, *best) ? &match : best;
     if (!*best) return {};
-    const Match* place = matches;
+    [[maybe_unused]] const Match* place = matches;
     if (((place++ == best && visit_if_allowed(Tunings{})) || ...)) return *best;
     *best = {};
   }

@@ -40,8 +40,7 @@ template <class Visit>
 constexpr ::rooftune::Match dispatch(
     const ::rooftune::Gpu& gpu, const Problem& problem, Visit&& visit, ::rooftune::DispatchOptions options = {{}}) {{
   return ::rooftune::dispatching::visit_best<
-      DispatchRules,
-      {6}>(gpu, problem, visit, options);
+      DispatchRules{6}>(gpu, problem, visit, options);
 }}
 
 )";
@@ -127,10 +126,11 @@ std::string dispatch_obstacle(const Spec& spec, const Functions& functions) {
 }
 
 std::string dispatch_text(const Spec& spec, const std::vector<std::string>& candidates, const Functions& functions) {
+  std::string candidate_list;
+  for (const std::string& candidate : candidates) candidate_list += ",\n      " + candidate;
   return formatted(dispatch_code, "[[maybe_unused]] const Problem& asked, [[maybe_unused]] const Problem& tuned",
                    same_fields(fixed_fields(spec)), same_fields(names_in(spec.problems.front().fields)),
-                   size_ratios(spec), same_layout(spec, functions), is_allowed(functions),
-                   join(candidates, ",\n      "));
+                   size_ratios(spec), same_layout(spec, functions), is_allowed(functions), candidate_list);
 }
 
 }  // namespace rooftune

@@ -9,6 +9,7 @@
 #include "tuner/output/header_functions.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
+#include "tuner/support/log.h"
 
 namespace rooftune {
 namespace {
@@ -56,7 +57,9 @@ std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings,
     comments.emplace(fallback.configuration, comment_line("The default for " + fallback.problem.name + "."));
   }
   for (const Tuning& tuning : tunings) {
-    const std::string figure = tuning.timing ? timing_text(*tuning.timing) : "not tuned";
+    const std::string untimed =
+        tuning.default_failure ? formatted("FAILED, {}", name_of(*tuning.default_failure)) : "not tuned";
+    const std::string figure = tuning.timing ? timing_text(*tuning.timing) : untimed;
     const bool is_replay = tuning.timing && origin_of(*tuning.entry) == Origin::replay;
     comments[tuning.configuration] +=
         comment_line(formatted("{}: {}{}", qualified_name(tuning), figure, is_replay ? ", replayed" : ""));
@@ -68,12 +71,25 @@ std::string config_structs(const Spec& spec, const std::vector<Tuning>& tunings,
   return text + formatted("using Default = {};\n\n", config_name(defaults));
 }
 
-std::string provenance(const Tuning& tuning) {
+std::string renewal(const Tuning& tuning) {
   Subject subject = tuning.entry->result.subject;
+  if (subject.spec.empty()) subject.spec = tuning.task.spec->path;
+  return "Renew with: " + renewal_command(subject);
+}
+
+/// Stands in for the struct, so that code which names it does not compile.
+std::string omission(const Tuning& tuning, Outcome failure) {
+  const std::string reason = formatted("{} is left out, since {}, and the default failed ({})", qualified_name(tuning),
+                                       tuning.default_reason, name_of(failure));
+  log_warning(formatted("{}::{}. {}", tuning.task.spec->name, reason, renewal(tuning)));
+  return comment_line(reason) + comment_line(renewal(tuning)) + "\n";
+}
+
+std::string provenance(const Tuning& tuning) {
+  const Subject& subject = tuning.entry->result.subject;
   if (!tuning.timing) {
-    if (subject.spec.empty()) subject.spec = tuning.task.spec->path;
     return comment_line(formatted("NOT TUNED: the default stands in, since {}", tuning.default_reason)) +
-           comment_line("Renew with: " + renewal_command(subject));
+           comment_line(renewal(tuning));
   }
   return comment_line(formatted("{}, {} L2, {}", timing_text(*tuning.timing), name_of(subject.cache),
                                 verification_text(subject))) +
@@ -125,7 +141,7 @@ std::string device_namespaces(const std::vector<Tuning>& tunings) {
       text = comment_line(device_text(tuning.task.device, origin_of(*tuning.entry))) +
              formatted("namespace {} {{\n\n{}", tuning.device_name, device_constants(tuning.task.device));
     }
-    text += tuning_struct(tuning);
+    text += tuning.default_failure ? omission(tuning, *tuning.default_failure) : tuning_struct(tuning);
   }
   std::string all;
   for (const auto& [name, text] : namespaces) all += formatted("{}}}  // namespace {}\n\n", text, name);

@@ -49,6 +49,46 @@ Problem current_problem(const Spec& spec, const Subject& subject) {
   return problem;
 }
 
+/// A trial that is older than a knob had the knob's default.
+bool is_trial_of(const Trial& trial, const Assignment& configuration, const Spec& spec) {
+  Assignment tried = knob_defaults(spec);
+  for (auto& [knob, value] : tried) {
+    if (trial.configuration.contains(knob)) value = trial.configuration.at(knob);
+  }
+  return tried == configuration;
+}
+
+/// A stale result counts too: only a new tune shows that an edit repaired the configuration.
+std::optional<Outcome> known_failure(const Tuning& tuning, const Assignment& configuration) {
+  const Result& result = tuning.entry->result;
+  std::vector<Trial> trials = result.failures;
+  if (result.baseline) trials.push_back(*result.baseline);
+  for (const Trial& trial : trials) {
+    if (trial.outcome != Outcome::correct && is_trial_of(trial, configuration, *tuning.task.spec)) return trial.outcome;
+  }
+  return std::nullopt;
+}
+
+bool failed_at_other_sizes(const Tuning& tuning, const Assignment& configuration) {
+  const std::optional<Trial>& winner = tuning.entry->result.winner;
+  return winner && !winner->serves_other_sizes && is_trial_of(*winner, configuration, *tuning.task.spec);
+}
+
+Assignment fixed_values(const Spec& spec, const Problem& problem) {
+  Assignment values;
+  for (const std::string& field : fixed_fields(spec)) values[field] = problem.fields.at(field);
+  return values;
+}
+
+/// Whether `test` holds for a tuning that runs the same code as `problem`.
+template <class Test>
+bool any_relative(const std::vector<Tuning>& tunings, const Problem& problem, const Test& test) {
+  return std::ranges::any_of(tunings, [&](const Tuning& tuning) {
+    const Spec& spec = *tuning.task.spec;
+    return test(tuning) && fixed_values(spec, tuning.task.problem) == fixed_values(spec, problem);
+  });
+}
+
 Tuning choose_tuning(const ExportedKernel& kernel, const Entry& entry) {
   const Result& result = entry.result;
   Tuning tuning{.entry = &entry,
@@ -70,6 +110,7 @@ Tuning choose_tuning(const ExportedKernel& kernel, const Entry& entry) {
     tuning.default_reason = "the spec no longer allows the winner";
   }
   tuning.configuration = space.configuration(point.value_or(space.baseline()));
+  if (!point) tuning.default_failure = known_failure(tuning, tuning.configuration);
   return tuning;
 }
 
@@ -105,6 +146,12 @@ std::vector<Tuning> choose_tunings(const ExportedKernel& kernel) {
     names.push_back(qualified_name(tuning));
   }
   check_distinct(names, kernel.spec->label + ": two results");
+  for (Tuning& tuning : tunings) {
+    const auto saw_it_fail = [&](const Tuning& other) {
+      return known_failure(other, tuning.configuration).has_value();
+    };
+    if (any_relative(tunings, tuning.task.problem, saw_it_fail)) tuning.serves_other_sizes = false;
+  }
   std::ranges::sort(tunings, {},
                     [](const Tuning& tuning) { return std::tie(tuning.device_name, tuning.problem_name); });
   return tunings;
@@ -117,14 +164,15 @@ std::vector<Fallback> choose_fallbacks(const Spec& spec, const std::vector<Tunin
     devices[tuning.device_name] = tuning.task.device;
     if (find_named(problems, tuning.task.problem.name) == nullptr) problems.push_back(tuning.task.problem);
   }
-  const std::set<std::string> fixed = fixed_fields(spec);
   std::set<std::pair<Assignment, Assignment>> seen;
   std::vector<Fallback> fallbacks;
   for (const Problem& problem : problems) {
-    Assignment fixed_values = problem.fields;
-    std::erase_if(fixed_values, [&](const auto& field) { return !fixed.contains(field.first); });
     for (const Assignment& configuration : baselines(spec, problem, devices)) {
-      if (seen.emplace(fixed_values, configuration).second) fallbacks.push_back({problem, configuration});
+      const auto saw_it_fail = [&](const Tuning& tuning) {
+        return known_failure(tuning, configuration) || failed_at_other_sizes(tuning, configuration);
+      };
+      const bool is_new = seen.emplace(fixed_values(spec, problem), configuration).second;
+      if (is_new && !any_relative(tunings, problem, saw_it_fail)) fallbacks.push_back({problem, configuration});
     }
   }
   return fallbacks;

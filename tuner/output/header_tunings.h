@@ -19,6 +19,7 @@ struct Tuning {
   std::optional<Timing> timing;  ///< nothing if the default stands in for a winner
   std::string default_reason;    ///< why it does
   bool serves_other_sizes = false;
+  std::optional<Outcome> default_failure;  ///< if there is one, nothing stands in and the header has no struct
 };
 
 /// Its struct, as the kernel's namespace sees it.
@@ -35,7 +36,8 @@ Assignment knob_defaults(const Spec& spec);
 /// Sorted by their names. They point into `kernel`.
 std::vector<Tuning> choose_tunings(const ExportedKernel& kernel);
 
-/// The distinct defaults of the spec's and the tunings' problems, on the tunings' devices.
+/// The distinct defaults of the spec's and the tunings' problems, on the tunings' devices, other than those that
+/// failed for any problem with the same fixed fields.
 std::vector<Fallback> choose_fallbacks(const Spec& spec, const std::vector<Tuning>& tunings);
 
 }  // namespace rooftune

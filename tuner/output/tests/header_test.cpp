@@ -318,6 +318,42 @@ TEST_F(Dispatch, SwitchesLayoutOrCacheModeOnlyWhenAsked) {
             "");
 }
 
+TEST_F(Dispatch, NeverFallsBackOnADefaultThatFailed) {
+  add_winner(100, 64).result.baseline = testing::failed_trial(32, Outcome::wrong_answer);
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(100), 64, Fit::exact) && is(chosen(101), 0, Fit::none));
+    static_assert(is(chosen(101, gpu, {}, "half"), 32, Fit::by_default));)"),
+            "");
+}
+
+TEST_F(Dispatch, KeepsADefaultThatWonButFailedElsewhereToItsOwnSize) {
+  add_winner(100, 32).result.winner.value().serves_other_sizes = false;
+  EXPECT_EQ(broken_assertions("static_assert(is(chosen(100), 32, Fit::exact) && is(chosen(101), 0, Fit::none));"), "");
+}
+
+TEST_F(Dispatch, KeepsAWinnerThatFailedForAnotherProblemToItsOwnSize) {
+  add_winner(100, 64);
+  add_winner(1600, 128).result.failures = {testing::failed_trial(64, Outcome::faulted)};
+  EXPECT_EQ(broken_assertions(R"(
+    static_assert(is(chosen(100), 64, Fit::exact) && is(chosen(200), 128, Fit::nearest_size, 8));)"),
+            "");
+}
+
+TEST_F(Header, HasNoStructWhereOnlyAFailedDefaultCouldStandIn) {
+  entry.stale_reason = "kernel.cuh changed";
+  entry.result.baseline = testing::failed_trial(32, Outcome::wrong_answer);
+  const Spec old = spec_from(macro_spec);
+  export_to("tuned.h", {{&scale, {entry}}, {&old, {entry}}});
+  EXPECT_THAT(read_file(folder.path() / "tuned.h"), HasSubstr("and the default failed (wrong_answer)"));
+  const std::string prelude = "#include \"tuned.h\"\nusing namespace rooftune::tuned::scale;\n";
+  EXPECT_EQ(diagnostics(prelude + R"(
+    static_assert(!dispatch(example_gpu::gpu, {1000}, [](auto) {}));
+    constexpr int tile = 0;  // No macro has the name.
+    static_assert(tile == 0);)"),
+            "");
+  EXPECT_THAT(diagnostics(prelude + "using Large = example_gpu::large;"), HasSubstr("failed"));
+}
+
 TEST_F(Header, LeavesOutOnlyWhatHasNoCppForm) {
   const Expression uneven = Expression::parse("len([k for k in range(n)])", "where[0]");
   scale.launches.back().grid = {uneven};
