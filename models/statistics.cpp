@@ -9,6 +9,8 @@ namespace {
 
 constexpr double tail_probability = 0.025;
 constexpr double tie_margin = 0.005;
+/// A few disturbed rounds widen an interval, which must not let a slower finalist pass for equal.
+constexpr double widest_tie = 0.02;
 
 /// How many of `count` sorted samples lie outside the interval at each end. The number below the true median is
 /// binomial, whatever the distribution. Its terms are kept as logarithms, since 2^-count underflows.
@@ -38,7 +40,8 @@ Timing summarize(std::vector<double> round_seconds) {
 
 bool is_tie(const Timing& first, const Timing& second) {
   const bool overlap = first.low_seconds <= second.high_seconds && second.low_seconds <= first.high_seconds;
-  return overlap || std::abs(first.seconds - second.seconds) <= tie_margin * std::min(first.seconds, second.seconds);
+  const double gap = std::abs(first.seconds - second.seconds) / std::min(first.seconds, second.seconds);
+  return gap <= (overlap ? widest_tie : tie_margin);
 }
 
 }  // namespace rooftune

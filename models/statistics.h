@@ -18,7 +18,7 @@ double median(std::vector<double> values);
 /// The median of independent rounds, with its distribution-free 95% interval (their range, for fewer than nine).
 Timing summarize(std::vector<double> round_seconds);
 
-/// Whether the intervals overlap, or the medians are within 0.5%.
+/// Whether the medians are within 0.5%, or within 2% with intervals that overlap.
 bool is_tie(const Timing& first, const Timing& second);
 
 }  // namespace rooftune

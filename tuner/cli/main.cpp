@@ -134,7 +134,9 @@ class Grammar {
     command->add_option("--seed", search.seed, "The random strategy's seed")->check(within(0, 1e19));
     add_jobs(command);
     add_file(command, "--t4", options_->recording, "Write this run's trials as T4 (.json or .json.gz)");
-    add_file(command, "--replay", arguments_->replay, "Tune on a recording from --t4, with no GPU");
+    add_file(command, "--replay", arguments_->replay, "Tune on a recording from --t4, with no GPU")
+        ->excludes("--device")
+        ->excludes("--cache");
     command->footer(
         "Examples:\n  rooftune tune transpose\n  rooftune tune scale.json --problem n=1000000 --budget 90s");
   }

@@ -40,6 +40,14 @@ std::string stale_text(const Entry& entry) {
                             renewal_command(entry.result.subject)));
 }
 
+const Spec& spec_of(const Entry& entry, Catalog& catalog) {
+  try {
+    return catalog.load(entry.result.subject.spec).spec;
+  } catch (const InputError&) {
+    throw InputError("{}", entry.stale_reason);  // It has the same cause, and the remedy.
+  }
+}
+
 Json stale_json(const std::vector<Entry>& entries) {
   Json stale = Json::array();
   for (const Entry& entry : entries) {
@@ -69,7 +77,7 @@ ExitCode export_command(const Arguments& arguments) {
   const std::vector<Entry> entries = load_tuned(arguments, catalog);
   std::vector<ExportedKernel> kernels;
   for (const Entry& entry : entries) {
-    const Spec& spec = catalog.load(entry.result.subject.spec).spec;
+    const Spec& spec = spec_of(entry, catalog);
     if (kernels.empty() || kernels.back().spec != &spec) kernels.push_back({.spec = &spec});
     kernels.back().entries.push_back(entry);
     if (!entry.stale_reason.empty()) log_warning(stale_text(entry) + " (until then the header has the default)");

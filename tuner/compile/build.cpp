@@ -17,16 +17,17 @@
 namespace rooftune {
 namespace {
 
+/// A full disk or a missing toolkit header says nothing about the program.
+bool failed_outside(const std::string& log) { return log.find("catastrophic error") != std::string::npos; }
+
 Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seconds) {
   const Program program = make_program(build);
   if (auto cached = cache.find(program)) return std::move(*cached);
   const Stopwatch stopwatch;
   Binary binary = compile(program, build.precompiled_folder);
-  // A full disk or a missing toolkit header says nothing about the program.
-  const auto failed_outside = [&] { return binary.log.find("catastrophic error") != std::string::npos; };
-  if (failed_outside() && !build.precompiled_folder.empty()) binary = compile(program, "");
+  if (failed_outside(binary.log) && !build.precompiled_folder.empty()) binary = compile(program, "");
   compile_seconds += stopwatch.seconds();
-  if (!failed_outside()) cache.add(program, binary);
+  if (!failed_outside(binary.log)) cache.add(program, binary);
   return binary;
 }
 
@@ -40,6 +41,7 @@ bool is_error(const std::string& line) {
 
 void explain_failure(Built& built, const std::string& log) {
   built.log = log;
+  built.is_transient = failed_outside(log);
   std::istringstream lines(log);
   while (std::getline(lines, built.error) && !is_error(built.error)) built.error.clear();
   if (built.error.empty()) built.error = "the compiler gave no binary";

@@ -66,8 +66,8 @@ std::string Cubin::code_digest(const std::string& symbol) const {
     const bool is_own = name.ends_with("." + symbol);
     // Functions that are called through pointers, or compiled with -G, have sections of their own.
     const bool is_callee = name.starts_with(".text.") && !named_.contains(".nv.constant0" + name.substr(5));
-    // Bank 3 holds __constant__ variables.
-    const bool is_data = name == ".nv.constant3";
+    // Bank 3 holds __constant__ variables, and relocations hold the initial values of pointers.
+    const bool is_data = name == ".nv.constant3" || name == ".rela.nv.constant3" || name == ".rela.nv.global.init";
     if (is_own || is_callee || is_data) {
       const std::string kind = is_own ? name.substr(0, name.size() - symbol.size()) : name;
       const std::string bytes =

@@ -26,11 +26,15 @@ Version version() {
   return found;
 }
 
-/// The headers that belong to the library that was loaded, which need not be the one that rooftune was built with.
-Path toolkit_headers() {
+Path library_file() {
   Dl_info library{};
   dladdr(dlsym(RTLD_DEFAULT, "nvrtcVersion"), &library);
-  const Path file = std::filesystem::canonical(library.dli_fname);
+  return std::filesystem::canonical(library.dli_fname);
+}
+
+/// The headers that belong to the library that was loaded, which need not be the one that rooftune was built with.
+Path toolkit_headers() {
+  const Path file = library_file();
   for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (std::filesystem::exists(folder / "include/cuda_fp16.h")) return folder / "include";
   }
@@ -84,6 +88,10 @@ std::string data_digest(const std::string& cubin, const std::string& ptx) {
 }  // namespace
 
 std::string compiler_version() { return formatted("NVRTC {}.{}", version().first, version().second); }
+
+std::string compiler_library() {
+  return formatted("{} {}", library_file().filename().string(), std::filesystem::file_size(library_file()));
+}
 
 Binary compile(const Program& program, const std::string& precompiled_folder) {
   std::vector<const char*> header_names;

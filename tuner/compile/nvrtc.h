@@ -25,6 +25,9 @@ struct Binary {
 /// Such as "NVRTC 13.0".
 std::string compiler_version();
 
+/// The name and size of the library's file.
+std::string compiler_library();
+
 /// With a `precompiled_folder`, programs that start with the same includes parse them once.
 Binary compile(const Program& program, const std::string& precompiled_folder);
 

@@ -43,6 +43,7 @@ const Driver& driver() {
 std::string error_name(CUresult status) { return name_from(driver(), status); }
 
 void check(CUresult status, std::string_view action) {
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory("{}: the GPU has too little free memory", action);
   if (status != CUDA_SUCCESS) throw GpuError("{}: {}", action, error_name(status));
 }
 

@@ -34,6 +34,7 @@ namespace rooftune {
   FUNCTION(download, cuMemcpyDtoH, 3020)                     \
   FUNCTION(copy, cuMemcpyDtoDAsync, 3020)                    \
   FUNCTION(copy_2d, cuMemcpy2DAsync, 3020)                   \
+  FUNCTION(copy_2d_any_pitch, cuMemcpy2DUnaligned, 3020)     \
   FUNCTION(set_bytes, cuMemsetD8Async, 3020)                 \
   FUNCTION(module_load, cuModuleLoadData, 2000)              \
   FUNCTION(module_unload, cuModuleUnload, 2000)              \
@@ -64,6 +65,12 @@ const Driver& driver();
 
 /// Something that the GPU refused or failed to do.
 class GpuError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Not a GpuError, since it may be another program's doing, and is never the spec's fault.
+class OutOfMemory : public Error {
  public:
   using Error::Error;
 };

@@ -119,7 +119,8 @@ Measurement measure(const Measure& request, Bench& bench) {
     for (const Exam& exam : bench.exams.sets) {
       if (!examination.take(exam)) break;
     }
-  } catch (const GpuError& error) {
+  } catch (const Error& error) {
+    result.is_transient = dynamic_cast<const OutOfMemory*>(&error) != nullptr;
     result.outcome = Outcome::launch_failed;
     result.detail = error.what();
   }

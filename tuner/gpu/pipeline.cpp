@@ -129,7 +129,7 @@ void Pipeline::queue_run() const {
   for (const auto& [name, placed] : buffers_) {
     if (!placed.buffer->clear) continue;
     set_bytes(placed.region.data, 0);
-    views_.to_array(name);
+    views_.queue_to_array(name);
   }
   for (const Kernel& kernel : launches_) kernel.queue();
 }

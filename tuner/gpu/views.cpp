@@ -107,7 +107,12 @@ void Views::add(const View& view, const Plan& plan, CUdeviceptr address) {
 
 void Views::to_array(const std::string& buffer) const {
   const auto array = arrays_.find(buffer);
-  if (array != arrays_.end()) check(driver().copy_2d(&array->second.upload, nullptr), "copying to a CUDA array");
+  if (array != arrays_.end()) check(driver().copy_2d_any_pitch(&array->second.upload), "copying to a CUDA array");
+}
+
+void Views::queue_to_array(const std::string& buffer) const {
+  const auto array = arrays_.find(buffer);
+  if (array != arrays_.end()) check(driver().copy_2d(&array->second.upload, nullptr), "clearing a CUDA array");
 }
 
 void Views::from_surface(const std::string& buffer) const {
@@ -121,7 +126,7 @@ void Views::from_surface(const std::string& buffer) const {
                                .dstPitch = upload.srcPitch,
                                .WidthInBytes = upload.WidthInBytes,
                                .Height = upload.Height};
-  check(driver().copy_2d(&download, nullptr), "copying from a CUDA array");
+  check(driver().copy_2d_any_pitch(&download), "copying from a CUDA array");
 }
 
 }  // namespace rooftune

@@ -17,10 +17,13 @@ class Views {
 
   [[nodiscard]] std::uint64_t handle(const std::string& view) const { return handles_.at(view); }
 
-  /// Queues a copy of the buffer to its array, if it has one.
+  /// Copies the buffer to its array, if it has one.
   void to_array(const std::string& buffer) const;
 
-  /// Queues a copy of the array back to its buffer, if it has a surface.
+  /// The same, but it never waits, so it can be behind a gate. The driver may refuse an odd pitch.
+  void queue_to_array(const std::string& buffer) const;
+
+  /// Copies the array back to its buffer, if it has a surface.
   void from_surface(const std::string& buffer) const;
 
  private:

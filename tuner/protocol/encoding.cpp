@@ -32,16 +32,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundConstant, symbol, buffer, packed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Executable, plan, cubin, offsets_cubin, launches, constants, code_digest)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, is_input_error, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerInfo, version)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, executable, error, log, spec_at_fault, compile_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerInfo, version, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, executable, error, log, spec_at_fault, is_transient, compile_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, sources, plan, flags, compute_capability, precompiled_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceList, devices, driver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, ordinal, harness_cubin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibrate, probes_cubin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, workload, fills, reference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, output_signature, seconds, resources, clock_dropped,
-                                   worker_spoiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, output_signature, seconds, resources, is_transient,
+                                   clock_dropped, worker_spoiled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, executable, cache, loser_seconds)
 
 namespace {

@@ -19,6 +19,7 @@ struct Refusal {
 
 struct CompilerInfo {
   std::string version;  ///< such as "NVRTC 13.0"
+  std::string library;  ///< tells patch releases apart
 };
 
 struct DescribeCompiler {
@@ -30,6 +31,7 @@ struct Built {
   std::string error;           ///< one line, if there is no executable
   std::string log;             ///< the compiler's whole output, likewise
   bool spec_at_fault = false;  ///< the spec names a kernel, member or argument that the code does not have
+  bool is_transient = false;   ///< as in Trial
   double compile_seconds = 0;  ///< 0 if the cache had it
 };
 
@@ -80,6 +82,7 @@ struct Measurement {
   std::string output_signature;
   std::vector<std::vector<double>> seconds;  ///< samples for each data set, with their share of the set-up
   Resources resources;
+  bool is_transient = false;  ///< as in Trial
   bool clock_dropped = false;
   bool worker_spoiled = false;  ///< its context or its data is lost, so it must be replaced
 };

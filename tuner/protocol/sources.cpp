@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t none = std::string::npos;
 
-/// The position of the quote or bracket that opens the file name of an `#include` line, or `none`.
+/// The position of what follows `#include` on a line, or `none`.
 std::size_t include_start(const std::string& line) {
   std::size_t position = 0;
   for (const std::string_view word : {"#", "include"}) {
@@ -21,8 +21,7 @@ std::size_t include_start(const std::string& line) {
     if (position == none || line.compare(position, word.size(), word) != 0) return none;
     position += word.size();
   }
-  position = line.find_first_not_of(" \t", position);
-  return position != none && (line[position] == '"' || line[position] == '<') ? position : none;
+  return line.find_first_not_of(" \t", position);
 }
 
 std::string read_source(const Path& file) {
@@ -61,9 +60,9 @@ class Loader {
     return std::nullopt;
   }
 
-  void follow_include(std::string& line, const Path& includer) {
-    const std::size_t start = include_start(line);
-    if (start == none) return;
+  /// Replaces the file name that opens at `start` if it is one of the user's files.
+  void follow(std::string& line, std::size_t start, const Path& includer) {
+    if (start == none || (line[start] != '"' && line[start] != '<')) return;
     const bool quoted = line[start] == '"';
     const std::size_t end = line.find(quoted ? '"' : '>', start + 1);
     if (end == none) return;
@@ -74,13 +73,21 @@ class Loader {
     line.replace(start, end - start + 1, '"' + name + '"');
   }
 
+  void follow_includes(std::string& line, const Path& includer) {
+    follow(line, include_start(line), includer);
+    constexpr std::string_view query = "__has_include";
+    for (std::size_t found = line.find(query); found != none; found = line.find(query, found + 1)) {
+      follow(line, line.find_first_not_of(" \t(", found + query.size()), includer);
+    }
+  }
+
   std::string add(const Path& file, const std::string& text) {
     std::string name = names_[file] = name_for(file, text);
     std::string& content = sources_.files[name];
     content = formatted("#line 1 {}\n", string_literal(file.lexically_relative(root_).string()));
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-      follow_include(line, file);
+      follow_includes(line, file);
       content += line + '\n';
     }
     return name;

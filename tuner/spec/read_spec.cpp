@@ -3,6 +3,7 @@
 #include <array>
 #include <system_error>
 
+#include "tuner/spec/field_roles.h"
 #include "tuner/spec/spec_reader.h"
 
 namespace rooftune {
@@ -86,10 +87,19 @@ double read_timeout(const Node& node, const Names& names) {
   return seconds;
 }
 
+std::string read_varying(const Node& node, const Spec& spec) {
+  std::string field = node.text();
+  if (std::ranges::find(spec.field_names, field) == spec.field_names.end()) {
+    node.fail_expecting("a field of the problems" + suggestion(field, spec.field_names));
+  }
+  if (!can_vary(spec, field)) node.fail_expecting("an integer field that does not reach the compiler");
+  return field;
+}
+
 void read_root(const Node& root, Spec& spec) {
-  root.allow_keys({"name",     "description", "source", "include_dirs", "flags",    "defines",  "problems",
-                   "knobs",    "where",       "let",    "buffers",      "textures", "surfaces", "constants",
-                   "launches", "setup",       "data",   "score",        "work",     "timeout",  "reference"});
+  root.allow_keys({"name",  "description", "source",  "include_dirs", "flags",     "defines",   "problems", "knobs",
+                   "where", "let",         "buffers", "textures",     "surfaces",  "constants", "launches", "setup",
+                   "data",  "score",       "work",    "timeout",      "reference", "varying"});
   spec.name = usable_name(root.at("name"), root.at("name").text());
   if (const auto description = root.find("description")) spec.description = description->text();
   if (const auto score = root.find("score")) spec.score = score->named<Score>();
@@ -106,6 +116,7 @@ void read_root(const Node& root, Spec& spec) {
   read_reference(root, names, spec);
   read_fills(root, names, spec);
   read_work(root, names, spec);
+  for (const Node& node : root.items_of("varying")) spec.varying.push_back(read_varying(node, spec));
   if (const auto timeout = root.find("timeout")) spec.timeout_seconds = read_timeout(*timeout, names);
 }
 

@@ -125,6 +125,7 @@ struct Spec {
   Score score = Score::worst;
   std::optional<double> timeout_seconds;
   std::vector<std::string> field_names;  ///< of every problem, in the first one's order
+  std::vector<std::string> varying;      ///< fields, other than sizes, across which a winner may be carried
   std::map<std::string, TextTemplate> defines;
   std::vector<View> views;
   std::vector<ConstantSpec> constants;

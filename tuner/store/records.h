@@ -42,12 +42,14 @@ struct Trial {
   std::string detail;                          ///< one line on why it failed
   std::optional<Timing> timing;                ///< the score; only a correct trial has one
   std::map<std::string, double> data_seconds;  ///< by data set, if the spec names any
+  bool is_transient = false;                   ///< the machine failed it, so it is worth trying again; never stored
   bool clock_dropped = false;
   bool serves_other_sizes = false;  ///< a winner that also passed at odd and small sizes that meet its conditions
   Resources resources;
   double compile_seconds = 0;
   std::string fingerprint;            ///< of its sources, flags and plan
   std::string code_digest;            ///< of its machine code and launches; empty if it did not compile
+  std::string other_sizes_digest;     ///< of the launches at those other sizes
   std::string output_signature;       ///< equal for wrong answers that agree with each other
   std::vector<std::string> warnings;  ///< about the reference that it was checked against, or other sizes
 };
@@ -72,6 +74,9 @@ struct Subject {
   CacheMode cache = CacheMode::cold;
   std::string compiler;  ///< such as "NVRTC 13.0"
   std::vector<std::string> flags;
+  std::string spec_digest;           ///< of the spec file's bytes
+  std::string workload_fingerprint;  ///< of the data, reference and tolerances that trials are checked against
+  std::string workload_code_digest;  ///< the same, with machine code in place of sources
   std::optional<std::uint64_t> valid_configurations;  ///< nothing if there are too many to count
 };
 

@@ -52,6 +52,7 @@ constexpr std::tuple trial_members{
     optional_member("compile_seconds", &Trial::compile_seconds),
     optional_member("fingerprint", &Trial::fingerprint),
     optional_member("code_digest", &Trial::code_digest),
+    optional_member("other_sizes_digest", &Trial::other_sizes_digest),
     optional_member("output_signature", &Trial::output_signature),
     optional_member("warnings", &Trial::warnings),
 };
@@ -68,6 +69,9 @@ constexpr std::tuple subject_members{
     optional_member("work", &Subject::work),
     optional_member("compiler", &Subject::compiler),
     optional_member("flags", &Subject::flags),
+    optional_member("spec_digest", &Subject::spec_digest),
+    optional_member("workload_fingerprint", &Subject::workload_fingerprint),
+    optional_member("workload_code_digest", &Subject::workload_code_digest),
     optional_member("valid_configurations", &Subject::valid_configurations),
 };
 

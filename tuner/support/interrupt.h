@@ -1,4 +1,4 @@
-// SIGINT and SIGTERM become an exception at a point where nothing is half done.
+// SIGINT, SIGTERM, SIGHUP and SIGPIPE become an exception at a point where nothing is half done.
 #pragma once
 
 namespace rooftune {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
 
 namespace rooftune {
 namespace {
@@ -49,7 +50,7 @@ const LoadedSpec& Catalog::load(const std::string& kernel) {
   const Path identity = fs::weakly_canonical(fs::absolute(path, missing), missing);
   if (const auto known = specs_.find(identity); known != specs_.end()) return known->second;
 
-  LoadedSpec loaded{.spec = read_spec(path)};
+  LoadedSpec loaded{.spec = read_spec(path), .digest = digest({read_file(path)})};
   const bool is_builtin = fs::equivalent(path, builtin_path(loaded.spec.name), missing);
   loaded.location = is_builtin ? loaded.spec.name : loaded.spec.path.string();
   for (const Path& file : source_files(loaded.spec))

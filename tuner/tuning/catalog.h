@@ -14,6 +14,7 @@ namespace rooftune {
 struct LoadedSpec {
   Spec spec;
   std::string location;                    ///< a built-in's name, or an absolute path
+  std::string digest;                      ///< of the spec file
   std::map<std::string, Sources> sources;  ///< by the path that a plan has
 };
 

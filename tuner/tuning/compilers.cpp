@@ -22,13 +22,13 @@ Compilers::Compilers(WorkerOptions options) : options_(std::move(options)) {
   for (unsigned job = 0; job < options_.jobs; ++job) workers_.emplace_back(options_.program, compiler_niceness);
 }
 
-const std::string& Compilers::version() {
-  if (version_.empty()) {
+const CompilerInfo& Compilers::info() {
+  if (info_.version.empty()) {
     Worker worker(options_.program);
     worker.send(DescribeCompiler{}, compile_deadline_seconds);
-    version_ = answer_or_throw(worker.receive<CompilerInfo>(), "loading NVRTC").version;
+    info_ = answer_or_throw(worker.receive<CompilerInfo>(), "loading NVRTC");
   }
-  return version_;
+  return info_;
 }
 
 Compilers::Ticket Compilers::submit(Build build, bool has_siblings) {
@@ -61,7 +61,8 @@ bool Compilers::advance(Worker* other) {
 
   const Ticket ticket = running_.extract(&ready).mapped();
   auto received = ready.receive<Built>();
-  if (const Loss* loss = std::get_if<Loss>(&received)) received = Built{.error = "the compiler " + loss->reason};
+  if (const Loss* loss = std::get_if<Loss>(&received))
+    received = Built{.error = "the compiler " + loss->reason, .is_transient = loss->was_killed};
   if (ticket >= first_wanted_) finished_[ticket] = std::get<Built>(std::move(received));
   dispatch();
   return false;

@@ -22,7 +22,8 @@ class Compilers {
   explicit Compilers(WorkerOptions options);
 
   [[nodiscard]] const WorkerOptions& options() const { return options_; }
-  const std::string& version();
+  const CompilerInfo& info();
+  const std::string& version() { return info().version; }
 
   /// How many builds to keep submitted, so that a slow one never leaves a core idle.
   [[nodiscard]] std::size_t lookahead() const { return std::size_t{4} * options_.jobs; }
@@ -45,7 +46,7 @@ class Compilers {
   void dispatch();
 
   WorkerOptions options_;
-  std::string version_;
+  CompilerInfo info_;
   std::optional<TemporaryFolder> precompiled_;  // outlives the workers
   std::list<Worker> workers_;
   std::map<Worker*, Ticket> running_;

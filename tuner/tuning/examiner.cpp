@@ -89,6 +89,7 @@ Trial Examiner::measure(const Candidate& candidate, std::optional<double> loser_
   trial.outcome = measurement.outcome;
   trial.detail = measurement.detail;
   trial.output_signature = measurement.output_signature;
+  trial.is_transient = measurement.is_transient;
   trial.resources = measurement.resources;
   trial.clock_dropped = measurement.clock_dropped;
   trial.warnings = warnings_;

@@ -88,7 +88,9 @@ Measurement Gpu::measure(const Measure& request, double deadline_seconds) {
   auto received = ask(request, deadline_seconds);
   if (const Loss* loss = std::get_if<Loss>(&received)) {
     if (loss->timed_out) return {.outcome = Outcome::timed_out, .detail = "it " + loss->reason};
-    return {.outcome = Outcome::faulted, .detail = "the measuring worker " + loss->reason};
+    return {.outcome = Outcome::faulted,
+            .detail = "the measuring worker " + loss->reason,
+            .is_transient = loss->was_killed};
   }
   Measurement measurement = std::get<Measurement>(std::move(received));
   if (measurement.worker_spoiled) worker_.stop();

@@ -73,6 +73,7 @@ Subject Job::subject(CacheMode cache, const std::string& compiler) const {
           .cache = cache,
           .compiler = compiler,
           .flags = spec().flags,
+          .spec_digest = loaded_->digest,
           .valid_configurations = space_.count(counting_steps)};
 }
 

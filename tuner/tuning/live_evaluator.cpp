@@ -9,12 +9,19 @@
 #include "tuner/tuning/workload.h"
 
 namespace rooftune {
+namespace {
+
+/// Raised whenever verification, timing or a digest changes, so that older journals are not compared with new trials.
+constexpr std::string_view method_version = "1";
+
+}  // namespace
 
 Trial trial_of(const Job& job, const Built& built, const Assignment& configuration, const std::string& fingerprint) {
   return {.configuration = configuration,
           .idle_knobs = job.idle_knobs(configuration),
           .outcome = built.executable ? Outcome::correct : Outcome::compile_failed,
           .detail = built.error,
+          .is_transient = built.is_transient,
           .compile_seconds = built.compile_seconds,
           .fingerprint = fingerprint,
           .code_digest = built.executable ? built.executable->code_digest : ""};
@@ -27,7 +34,7 @@ LiveEvaluator::LiveEvaluator(const Job& job, CacheMode cache, Compilers& compile
       gpu_(&gpu),
       journal_(&journal),
       examiner_(job, cache, compilers, gpu),
-      conditions_(digest({workload_digest(job), compilers.version(), name_of(cache), name_of(job.spec().score),
+      conditions_(digest({method_version, workload_digest(job), compilers.info().library, name_of(cache),
                           formatted("{}", job.spec().timeout_seconds.value_or(0))})) {}
 
 std::string LiveEvaluator::key_for(const std::string& identity) const { return digest({conditions_, identity}); }
@@ -49,7 +56,7 @@ Finished LiveEvaluator::complete(const Pending& pending) {
     finished.trial = twin != by_code_.end() ? as_twin_of(finished.trial, twin->second)
                                             : examiner_.examine({finished.trial, std::move(*built.executable)});
   }
-  journal_->append(key, finished.trial);
+  if (!finished.trial.is_transient) journal_->append(key, finished.trial);
   return finished;
 }
 
@@ -101,20 +108,23 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
   trials = examiner_.confirm(candidates);
   // A failure counts against the machine code, so that a race gets no second chance under another configuration.
   for (const Trial& trial : trials) {
-    journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.code_digest), trial);
+    if (!trial.is_transient) journal_->append(trial.timing ? confirmed_key(trial) : key_for(trial.code_digest), trial);
   }
   return trials;
 }
 
 Trial LiveEvaluator::try_other_sizes(Trial winner) {
-  for (const Job& other : at_other_sizes(*job_, winner.configuration)) {
+  const std::vector<Job> others = at_other_sizes(*job_, winner.configuration);
+  for (const Job& other : others) {
     std::string failure;
     try {
       LiveEvaluator evaluator(other, cache_, *compilers_, *gpu_, *journal_);
       evaluator.submit(winner.configuration);
       const Trial trial = evaluator.collect().trial;
       if (!trial.timing) failure = failure_text(trial);
-    } catch (const InputError& error) {
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& error) {
       failure = error.what();
     }
     winner.serves_other_sizes = failure.empty();
@@ -124,6 +134,7 @@ Trial LiveEvaluator::try_other_sizes(Trial winner) {
                   reproducer(other.subject(cache_, compilers_->version()), winner.configuration)));
     break;
   }
+  if (winner.serves_other_sizes) winner.other_sizes_digest = launches_digest(others, winner.configuration);
   return winner;
 }
 

@@ -48,12 +48,11 @@ std::vector<Trial> confirm(std::vector<Trial>& trials, const Contest& contest, E
     if (finalists.empty()) return {};
     progress.confirming(finalists.size());
     std::vector<Trial> confirmed = evaluator.confirm(finalists);
-    const auto failed = std::ranges::find_if(confirmed, [](const Trial& trial) { return !trial.timing; });
-    if (failed == confirmed.end()) return confirmed;
-    for (const Trial& loser : std::ranges::subrange(failed, confirmed.end())) {
-      if (loser.timing) continue;
+    if (std::ranges::all_of(confirmed, [](const Trial& trial) { return trial.timing.has_value(); })) return confirmed;
+    for (std::size_t index = 0; index < finalists.size(); ++index) {
+      if (confirmed[index].timing) continue;
       for (Trial& trial : trials) {
-        if (trial.code_digest == loser.code_digest) trial = as_twin_of(trial, loser);
+        if (trial.code_digest == finalists[index].code_digest) trial = as_twin_of(trial, confirmed[index]);
       }
     }
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "tuner/protocol/encoding.h"
 #include "tuner/spec/field_roles.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
 #include "tuner/tuning/workload.h"
 
 namespace rooftune {
@@ -24,6 +26,17 @@ std::int64_t small(std::int64_t size, std::int64_t multiple) {
   return std::min(just_below(size, multiple), multiple == 1 ? past_a_warp : 3 * multiple);
 }
 
+std::int64_t twice(std::int64_t size, std::int64_t multiple) { return ((2 * size / multiple) | 1) * multiple; }
+
+/// The measuring worker holds each data set's buffers, and a candidate's.
+bool fits_in_memory(const Job& job) {
+  const Workload workload = make_workload(job.task(), job.baseline(), sweep_seed);
+  double bytes = 0;
+  for (const Buffer& buffer : workload.buffers)
+    bytes += static_cast<double>(logical_elements(buffer)) * size_bytes(buffer.type);
+  return bytes * static_cast<double>(workload.data.size() + 2) < static_cast<double>(job.task().device.memory_bytes);
+}
+
 /// The job with the fields resized as oddly as the configuration allows.
 std::optional<Job> resized(const Job& job, const Assignment& configuration, const std::set<std::string>& fields,
                            Resize resize) {
@@ -31,13 +44,14 @@ std::optional<Job> resized(const Job& job, const Assignment& configuration, cons
     Assignment overrides = job.task().problem.fields;
     for (const std::string& field : fields) {
       const std::int64_t size = resize(std::get<std::int64_t>(overrides.at(field)), multiple);
-      if (size > 0) overrides[field] = size;
+      if (size > 0 && std::get<std::int64_t>(overrides.at(field)) > 0) overrides[field] = size;
     }
     if (overrides == job.task().problem.fields) break;
     try {
       Job other = job.with_fields(overrides);
       if (!other.space().find(configuration)) continue;
       workload_digest(other);
+      if (resize == twice && !fits_in_memory(other)) break;
       return other;
     } catch (const InputError&) {
       continue;  // The spec, or a data file, has no such size.
@@ -49,11 +63,12 @@ std::optional<Job> resized(const Job& job, const Assignment& configuration, cons
 }  // namespace
 
 std::vector<Job> at_other_sizes(const Job& job, const Assignment& configuration) {
-  const std::set<std::string> fields = size_fields(job.spec());
+  const std::set<std::string> fields = varying_fields(job.spec());
   std::vector<Job> jobs;
-  for (const Resize resize : {just_below, small}) {
+  for (const Resize resize : {just_below, small, twice}) {
     // Each field alone too, since a condition on one would otherwise keep all the others round.
-    std::vector<std::set<std::string>> groups{fields};
+    std::vector<std::set<std::string>> groups;
+    if (resize != twice) groups.push_back(fields);
     for (const std::string& field : fields) groups.push_back({field});
     for (const std::set<std::string>& group : groups) {
       std::optional<Job> other = resized(job, configuration, group, resize);
@@ -64,6 +79,16 @@ std::vector<Job> at_other_sizes(const Job& job, const Assignment& configuration)
     }
   }
   return jobs;
+}
+
+std::string launches_digest(const std::vector<Job>& jobs, const Assignment& configuration) {
+  std::string result;
+  for (const Job& job : jobs) {
+    Plan plan = without_locations(make_plan(job.task(), configuration));
+    plan.knobs.clear();
+    result = digest({result, encode(plan)});
+  }
+  return result;
 }
 
 }  // namespace rooftune

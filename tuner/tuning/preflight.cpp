@@ -1,5 +1,6 @@
 #include "tuner/tuning/preflight.h"
 
+#include "tuner/search/strategy.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/tuning/workload.h"
 
@@ -14,6 +15,20 @@ void plan_ahead(const Job& job) {
     check_interrupt();
     make_plan(job.task(), job.space().configuration(*point));
   }
+}
+
+/// A default that does not compile is only an outcome, unless a sample of the space fails in just the same way.
+void check_some_compile(const Job& job, const Built& baseline, Compilers& compilers) {
+  constexpr int sample_size = 16;
+  const auto strategy = make_strategy(StrategyKind::random, job.space(), 0);
+  for (int count = 0; count < sample_size; ++count) {
+    const std::optional<Point> point = strategy->ask();
+    if (!point) break;
+    const Built built = compilers.take(compilers.submit(job.build_for(job.space().configuration(*point))));
+    if (built.error != baseline.error || built.error.find("static assertion") != std::string::npos) return;
+  }
+  throw InputError("{}: source: does not compile\n{}", job.spec().label,
+                   baseline.log.empty() ? baseline.error : baseline.log);
 }
 
 }  // namespace
@@ -31,6 +46,7 @@ void preflight(const std::vector<Job>& jobs, Compilers& compilers) {
     workload_digest(job);
     const Built built = compilers.take(baseline);
     if (built.spec_at_fault) throw InputError("{}: {}", job.spec().label, built.error);
+    if (!built.executable) check_some_compile(job, built, compilers);
     workload.finish();
   }
 }

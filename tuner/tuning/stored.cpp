@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "tuner/output/findings.h"
 #include "tuner/store/store.h"
 #include "tuner/support/log.h"
-#include "tuner/tuning/job.h"
+#include "tuner/tuning/other_sizes.h"
+#include "tuner/tuning/workload.h"
 
 namespace rooftune {
 namespace {
@@ -26,25 +28,61 @@ std::optional<Selection> selection_of(const LoadedSpec& loaded, const Subject& s
   }
 }
 
-std::optional<Judged> judge(Entry entry, Catalog& catalog, Compilers& compilers) {
+/// What can change without touching the winner's own code: its bound, and its launches at other sizes.
+void refresh(Entry& entry, const Job& job, const Assignment& configuration) {
+  Result& result = entry.result;
+  result.subject.work = compulsory_work(job.task());
+  result.bound = bound(result.subject.work, entry.profile, result.subject.cache);
+  Trial& winner = result.winner.value();
+  if (winner.serves_other_sizes && result.subject.spec_digest != job.loaded().digest) {
+    winner.serves_other_sizes =
+        launches_digest(at_other_sizes(job, configuration), configuration) == winner.other_sizes_digest;
+    if (winner.serves_other_sizes) return;
+    result.warnings.emplace_back(
+        "The spec's launches or conditions have changed at other sizes, so the winner serves only its own until it is "
+        "tuned again.");
+    log_warning(formatted("{}: {}", subject_text(result.subject), result.warnings.back()));
+  }
+}
+
+void judge(Judged& judged, const Job& job, Compilers& compilers) {
+  Entry& entry = judged.entry;
+  const Subject& subject = entry.result.subject;
+  const std::optional<Trial>& winner = entry.result.winner;
+  const std::optional<Point> point = winner ? job.space().find(winner->configuration) : std::nullopt;
+  if (!winner) {
+    entry.stale_reason = "no configuration was correct";
+  } else if (job.task().problem.fields != subject.fields) {
+    entry.stale_reason = "the problem's fields have changed";
+  } else if (!point) {
+    entry.stale_reason = "the winner is no longer in the space";
+  } else if (workload_digest(job) != subject.workload_fingerprint &&
+             workload_code_digest(job, compilers) != subject.workload_code_digest) {
+    entry.stale_reason = "the data, reference or tolerances that it was checked against have changed";
+  } else {
+    const Assignment configuration = job.space().configuration(*point);
+    Build build = job.build_for(configuration);
+    if (fingerprint(build) != winner->fingerprint) judged.ticket = compilers.submit(std::move(build));
+    refresh(entry, job, configuration);
+  }
+}
+
+/// `named` is the spec that the user gave for the entry's kernel, if any; it may be a copy, or have moved.
+std::optional<Judged> judge(Entry entry, const LoadedSpec* named, Catalog& catalog, Compilers& compilers) {
   Judged judged{.entry = std::move(entry)};
-  const Result& result = judged.entry.result;
-  if (!result.winner) return judged;
+  Subject& subject = judged.entry.result.subject;
+  if (named != nullptr) subject.spec = named->location;
   try {
-    const auto selection = selection_of(catalog.load(result.subject.spec), result.subject);
+    const auto selection = selection_of(catalog.load(subject.spec), subject);
     if (!selection) return std::nullopt;
-    const Job job(*selection, judged.entry.profile.device);
-    const std::optional<Point> point = job.space().find(result.winner->configuration);
-    if (selection->problem.fields != result.subject.fields) {
-      judged.entry.stale_reason = "the problem's fields have changed";
-    } else if (!point) {
-      judged.entry.stale_reason = "the winner is no longer in the space";
-    } else if (Build build = job.build_for(job.space().configuration(*point));
-               fingerprint(build) != result.winner->fingerprint) {
-      judged.ticket = compilers.submit(std::move(build));
-    }
+    judge(judged, Job(*selection, judged.entry.profile.device), compilers);
   } catch (const InputError& error) {
     judged.entry.stale_reason = error.what();
+    std::error_code missing;
+    if (!is_identifier(subject.spec) && !std::filesystem::exists(subject.spec, missing)) {
+      judged.entry.stale_reason +=
+          formatted(" (name the spec where it is now, or delete winners/{}.json from the store)", subject.kernel);
+    }
   }
   return judged;
 }
@@ -67,18 +105,19 @@ StoredResults load_stored(const StoreQuery& query, Catalog& catalog, Compilers& 
   const std::vector<Shelf> shelves = shelves_for(query);
   std::set<std::string> stored;
   for (const Shelf& shelf : shelves) std::ranges::copy(list_kernels(shelf), std::inserter(stored, stored.end()));
-  std::set<std::string> wanted = query.kernels.empty() ? stored : std::set<std::string>();
-  for (const std::string& kernel : query.kernels) {
-    wanted.insert(stored.contains(kernel) ? kernel : catalog.load(kernel).spec.name);
+  std::map<std::string, const LoadedSpec*> wanted;
+  for (const std::string& kernel : query.kernels.empty() ? std::vector(stored.begin(), stored.end()) : query.kernels) {
+    const LoadedSpec* named = stored.contains(kernel) ? nullptr : &catalog.load(kernel);
+    wanted[named == nullptr ? kernel : named->spec.name] = named;
   }
 
   StoredResults results;
   std::vector<Judged> all;
-  for (const std::string& kernel : wanted) {
+  for (const auto& [kernel, named] : wanted) {
     const std::size_t before = all.size();
     for (const Shelf& shelf : shelves) {
       for (Result& result : load_results(shelf, kernel)) {
-        auto judged = judge({.profile = shelf.profile, .result = std::move(result)}, catalog, compilers);
+        auto judged = judge({.profile = shelf.profile, .result = std::move(result)}, named, catalog, compilers);
         if (judged) all.push_back(std::move(*judged));
       }
     }

@@ -1,56 +1,13 @@
 #include "tuner/tuning/tune.h"
 
-#include <algorithm>
-
-#include "tuner/store/recording.h"
 #include "tuner/support/log.h"
+#include "tuner/tuning/campaign.h"
 #include "tuner/tuning/live_evaluator.h"
 #include "tuner/tuning/preflight.h"
-#include "tuner/tuning/replay_evaluator.h"
 #include "tuner/tuning/workload.h"
 
 namespace rooftune {
 namespace {
-
-/// Tunes problems one after another on a shelf, sharing the budget between them.
-class Campaign {
- public:
-  Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems)
-      : shelf_(std::move(shelf)), options_(&options), problems_(problems), recording_{.profile = shelf_.profile} {}
-
-  void tune(const Subject& subject, const Space& space, Evaluator& evaluator) {
-    SearchOptions search = options_->search;
-    if (search.budget_seconds) {
-      search.budget_seconds = std::max(0.0, *search.budget_seconds - stopwatch_.seconds()) /
-                              static_cast<double>(problems_ - entries_.size());
-    }
-    auto [sweep, result] = tune_problem(subject, space, shelf_.profile, evaluator, search, stored_winner(subject));
-    if (result.winner) save_result(shelf_, result);
-    entries_.push_back({.profile = shelf_.profile, .result = std::move(result)});
-    if (!options_->recording.empty()) recording_.sweeps.push_back(std::move(sweep));
-  }
-
-  std::vector<Entry> finish() {
-    if (!options_->recording.empty()) write_recording(options_->recording, recording_);
-    return std::move(entries_);
-  }
-
- private:
-  [[nodiscard]] std::optional<Assignment> stored_winner(const Subject& subject) const {
-    for (const Result& stored : load_results(shelf_, subject.kernel)) {
-      const bool is_same = stored.subject.problem == subject.problem && stored.subject.cache == subject.cache;
-      if (is_same && stored.winner) return stored.winner->configuration;
-    }
-    return std::nullopt;
-  }
-
-  Shelf shelf_;
-  const TuneOptions* options_;
-  std::size_t problems_;
-  Stopwatch stopwatch_;
-  Recording recording_;
-  std::vector<Entry> entries_;
-};
 
 /// Winners are stored by their kernel's name, so another spec of that name would replace them.
 void check_name_is_free(const Shelf& shelf, const LoadedSpec& loaded) {
@@ -69,10 +26,6 @@ Profile measure_profile(Gpu& gpu) {
   return gpu.calibrate();
 }
 
-bool is_selected(const std::vector<std::string>& wanted, std::initializer_list<std::string> names) {
-  return wanted.empty() || std::ranges::find_first_of(wanted, names) != wanted.end();
-}
-
 }  // namespace
 
 std::vector<Entry> tune(const TuneOptions& options) {
@@ -88,47 +41,25 @@ std::vector<Entry> tune(const TuneOptions& options) {
     jobs.emplace_back(selection, gpu.device());
   }
   preflight(jobs, compilers);
-  if (!shelf) {
+  std::vector<Subject> subjects;
+  for (const Job& job : jobs) {
+    Subject& subject = subjects.emplace_back(job.subject(options.cache, compilers.version()));
+    subject.workload_fingerprint = workload_digest(job);
+    subject.workload_code_digest = workload_code_digest(job, compilers);
     // A reference that fails on the GPU is a bad spec too, which must leave the store as it is.
-    Examiner(jobs.front(), options.cache, compilers, gpu).load(sweep_seed);
-    shelf = save_profile(options.store, measure_profile(gpu));
+    const std::optional<Result> stored = shelf ? stored_result(*shelf, subject) : std::nullopt;
+    if (!stored || stored->subject.workload_fingerprint != subject.workload_fingerprint) {
+      Examiner(job, options.cache, compilers, gpu).load(sweep_seed);
+    }
   }
+  if (!shelf) shelf = save_profile(options.store, measure_profile(gpu));
 
   Campaign campaign(*shelf, options, jobs.size());
-  for (const Job& job : jobs) {
-    const Subject subject = job.subject(options.cache, compilers.version());
+  for (auto next = subjects.begin(); const Job& job : jobs) {
+    const Subject& subject = *next++;
     Journal journal(*shelf, subject.kernel, subject.problem);
     LiveEvaluator evaluator(job, options.cache, compilers, gpu, journal);
     campaign.tune(subject, job.space(), evaluator);
-  }
-  return campaign.finish();
-}
-
-std::vector<Entry> replay(const Path& file, const TuneOptions& options) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(file, options.recording, missing)) {
-    throw InputError("--t4: {} is the recording that is being replayed (name another file)", file.string());
-  }
-  if (!options.recording.empty()) check_writable(options.recording);
-  Recording recording = read_recording(file);
-  std::erase_if(recording.sweeps, [&](const Sweep& sweep) {
-    const Subject& subject = sweep.subject;
-    const auto is_spec = [&](const std::string& kernel) {
-      return std::filesystem::equivalent(kernel, subject.spec, missing);
-    };
-    return sweep.trials.empty() || !is_selected(options.problems, {subject.problem, problem_option(subject)}) ||
-           !(is_selected(options.kernels, {subject.kernel}) || std::ranges::any_of(options.kernels, is_spec));
-  });
-  if (recording.sweeps.empty()) throw InputError("{}: has no trials of that kernel and problem", file.string());
-
-  recording.profile.origin = Origin::replay;
-  log_note(formatted("replaying {}: nothing is measured", file.string()));
-  Campaign campaign(save_profile(options.store, recording.profile), options, recording.sweeps.size());
-  for (const Sweep& sweep : recording.sweeps) {
-    std::vector<Assignment> configurations(sweep.trials.size());
-    std::ranges::transform(sweep.trials, configurations.begin(), &Trial::configuration);
-    ReplayEvaluator evaluator(sweep);
-    campaign.tune(sweep.subject, Space(configurations, configurations.front()), evaluator);
   }
   return campaign.finish();
 }

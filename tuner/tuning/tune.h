@@ -19,7 +19,7 @@ struct TuneOptions {
   Path recording;  ///< where to write this run's trials, if anywhere
 };
 
-/// Tunes on a GPU and stores each winner as it is found. A problem with no correct configuration keeps what it had.
+/// Tunes on a GPU and stores each winner as it is found.
 std::vector<Entry> tune(const TuneOptions& options);
 
 /// The same search over a recording's configurations. Its winners are stored apart from measured ones.

@@ -103,7 +103,7 @@ std::variant<Reply, Loss> Worker::receive_reply() {
     // A scheduler's SIGTERM reaches the workers too, and is no fault of the trial in flight.
     const int status = stop();
     check_interrupt();
-    return Loss{.reason = death_text(status)};
+    return Loss{.was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL, .reason = death_text(status)};
   }
   Reply reply = decode_reply(*bytes);
   if (const auto* refusal = std::get_if<Refusal>(&reply)) {

@@ -15,7 +15,8 @@ namespace rooftune {
 /// The worker died or overran its deadline, and is gone.
 struct Loss {
   bool timed_out = false;
-  std::string reason;  ///< "took longer than 5 s", "crashed (Segmentation fault)"
+  bool was_killed = false;  ///< from outside, as for want of memory
+  std::string reason;       ///< "took longer than 5 s", "crashed (Segmentation fault)"
 };
 
 class Worker {

@@ -14,6 +14,24 @@ Build helper_build(const Job& job, const Plan& plan) {
   return build;
 }
 
+std::string digest_workload(const Job& job, const std::function<std::string(const Plan&)>& identify) {
+  Workload workload = make_workload(job.task(), job.baseline(), sweep_seed);
+  const auto replace_code = [&](std::optional<Plan>& plan) {
+    if (plan) plan = Plan{.source = identify(*plan)};
+  };
+  replace_code(workload.reference);
+  for (DataSet& data : workload.data) {
+    for (auto* fills : {&data.inputs, &data.expected}) {
+      for (Fill& fill : *fills) {
+        replace_code(fill.plan);
+        if (fill.kind != FillKind::file) continue;
+        fill.file = digest({read_data_file(fill.file, *find_named(workload.buffers, fill.buffer))});
+      }
+    }
+  }
+  return digest({encode(workload), name_of(job.spec().score)});
+}
+
 }  // namespace
 
 PendingWorkload::PendingWorkload(const Job& job, std::uint64_t seed, Compilers& compilers)
@@ -52,21 +70,16 @@ Prepare PendingWorkload::finish() {
 }
 
 std::string workload_digest(const Job& job) {
-  Workload workload = make_workload(job.task(), job.baseline(), sweep_seed);
-  const auto replace_source = [&](std::optional<Plan>& plan) {
-    if (plan) plan = Plan{.source = fingerprint(job.build_for(*plan))};
-  };
-  replace_source(workload.reference);
-  for (DataSet& data : workload.data) {
-    for (auto* fills : {&data.inputs, &data.expected}) {
-      for (Fill& fill : *fills) {
-        replace_source(fill.plan);
-        if (fill.kind != FillKind::file) continue;
-        fill.file = digest({read_data_file(fill.file, *find_named(workload.buffers, fill.buffer))});
-      }
-    }
-  }
-  return digest({encode(workload)});
+  return digest_workload(job, [&](const Plan& plan) { return fingerprint(job.build_for(plan)); });
+}
+
+std::string workload_code_digest(const Job& job, Compilers& compilers) {
+  return digest_workload(job, [&](const Plan& plan) -> std::string {
+    // The default only stands in for a reference, and is free to change.
+    if (!plan.knobs.empty()) return "";
+    const Built built = compilers.take(compilers.submit(helper_build(job, plan)));
+    return built.executable ? built.executable->code_digest : built.error;
+  });
 }
 
 std::string reference_hint(const Spec& spec) {

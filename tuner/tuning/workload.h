@@ -31,6 +31,9 @@ class PendingWorkload {
 /// not fit its buffer.
 std::string workload_digest(const Job& job);
 
+/// The same, but unchanged by an edit that leaves the machine code of the fills and the reference as it was.
+std::string workload_code_digest(const Job& job, Compilers& compilers);
+
 /// What to add to a message about the reference.
 std::string reference_hint(const Spec& spec);
 

@@ -12,7 +12,9 @@ namespace {
 
 class Answers {
  public:
-  Reply operator()(const DescribeCompiler& /*request*/) { return CompilerInfo{compiler_version()}; }
+  Reply operator()(const DescribeCompiler& /*request*/) {
+    return CompilerInfo{.version = compiler_version(), .library = compiler_library()};
+  }
   Reply operator()(const Build& request) { return build_plan(request, BinaryCache(cache_folder() / "binaries")); }
   Reply operator()(const ListDevices& /*request*/) { return list_devices(); }
 

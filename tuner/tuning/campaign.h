@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tuner/store/recording.h"
+#include "tuner/support/stopwatch.h"
+#include "tuner/tuning/tune.h"
+
+namespace rooftune {
+
+/// What the shelf has for the subject's kernel, problem and cache mode.
+std::optional<Result> stored_result(const Shelf& shelf, const Subject& subject);
+
+/// Tunes problems one after another, sharing the budget between them, and stores each result on a shelf.
+class Campaign {
+ public:
+  /// `options` must outlive it.
+  Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems)
+      : shelf_(std::move(shelf)), options_(&options), problems_(problems), recording_{.profile = shelf_.profile} {}
+
+  void tune(const Subject& subject, const Space& space, Evaluator& evaluator);
+
+  /// Writes the recording, if one was asked for.
+  std::vector<Entry> finish();
+
+ private:
+  Shelf shelf_;
+  const TuneOptions* options_;
+  std::size_t problems_;
+  Stopwatch stopwatch_;
+  Recording recording_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace rooftune

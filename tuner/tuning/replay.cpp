@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "tuner/output/findings.h"
+#include "tuner/support/log.h"
+#include "tuner/tuning/campaign.h"
+#include "tuner/tuning/replay_evaluator.h"
+
+namespace rooftune {
+namespace {
+
+using Matches = bool (*)(const Subject&, const std::string& name);
+
+bool is_kernel(const Subject& subject, const std::string& name) {
+  std::error_code missing;
+  return name == subject.kernel || std::filesystem::equivalent(name, subject.spec, missing);
+}
+
+bool is_problem(const Subject& subject, const std::string& name) {
+  return name == subject.problem || name == problem_option(subject);
+}
+
+/// Keeps the sweeps that one of the names selects, or all if there are none.
+void narrow(std::vector<Sweep>& sweeps, const std::vector<std::string>& names, Matches matches, const Path& file) {
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(sweeps, [&](const Sweep& sweep) { return matches(sweep.subject, name); })) continue;
+    std::vector<std::string> recorded(sweeps.size());
+    std::ranges::transform(sweeps, recorded.begin(), [](const Sweep& sweep) { return subject_text(sweep.subject); });
+    throw InputError("{}: has no trials of \"{}\" (it has: {})", file.string(), name, join(recorded, ", "));
+  }
+  std::erase_if(sweeps, [&](const Sweep& sweep) {
+    return !names.empty() &&
+           std::ranges::none_of(names, [&](const auto& name) { return matches(sweep.subject, name); });
+  });
+}
+
+}  // namespace
+
+std::vector<Entry> replay(const Path& file, const TuneOptions& options) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(file, options.recording, missing)) {
+    throw InputError("--t4: {} is the recording that is being replayed (name another file)", file.string());
+  }
+  if (!options.recording.empty()) check_writable(options.recording);
+  Recording recording = read_recording(file);
+  std::erase_if(recording.sweeps, [](const Sweep& sweep) { return sweep.trials.empty(); });
+  if (recording.sweeps.empty()) throw InputError("{}: has no trials", file.string());
+  narrow(recording.sweeps, options.kernels, is_kernel, file);
+  narrow(recording.sweeps, options.problems, is_problem, file);
+
+  recording.profile.origin = Origin::replay;
+  log_note(formatted("replaying {}: nothing is measured", file.string()));
+  Campaign campaign(save_profile(options.store, recording.profile), options, recording.sweeps.size());
+  for (const Sweep& sweep : recording.sweeps) {
+    std::vector<Assignment> configurations(sweep.trials.size());
+    std::ranges::transform(sweep.trials, configurations.begin(), &Trial::configuration);
+    ReplayEvaluator evaluator(sweep);
+    campaign.tune(sweep.subject, Space(configurations, configurations.front()), evaluator);
+  }
+  return campaign.finish();
+}
+
+}  // namespace rooftune
