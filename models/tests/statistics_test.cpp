@@ -38,11 +38,13 @@ TEST(Summarize, ApproachesTheNormalIntervalForManyRounds) {
 }
 
 TEST(IsTie, NeedsOverlappingIntervalsOrCloseMedians) {
-  EXPECT_TRUE(is_tie({100, 95, 105}, {110, 104, 112}));
+  EXPECT_TRUE(is_tie({100, 95, 105}, {101.9, 101, 112}));
   EXPECT_TRUE(is_tie({100.4, 100.4, 100.4}, {100, 100, 100}));
   EXPECT_FALSE(is_tie({100, 99.9, 100.1}, {100.6, 100.5, 100.7}));
   EXPECT_FALSE(is_tie({110, 106, 112}, {100, 95, 105}));
 }
+
+TEST(IsTie, AWideIntervalHidesNoMoreThanTwoPercent) { EXPECT_FALSE(is_tie({100, 95, 120}, {102.1, 102, 112})); }
 
 }  // namespace
 }  // namespace rooftune

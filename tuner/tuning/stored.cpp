@@ -56,13 +56,14 @@ void judge(Judged& judged, const Job& job, Compilers& compilers) {
     entry.stale_reason = "the problem's fields have changed";
   } else if (!point) {
     entry.stale_reason = "the winner is no longer in the space";
-  } else if (workload_digest(job) != subject.workload_fingerprint &&
-             workload_code_digest(job, compilers) != subject.workload_code_digest) {
-    entry.stale_reason = "the data, reference or tolerances that it was checked against have changed";
   } else {
     const Assignment configuration = job.space().configuration(*point);
     Build build = job.build_for(configuration);
     if (fingerprint(build) != winner->fingerprint) judged.ticket = compilers.submit(std::move(build));
+    if (workload_digest(job) != subject.workload_fingerprint &&
+        workload_code_digest(job, compilers) != subject.workload_code_digest) {
+      entry.stale_reason = "the data, reference or tolerances that it was checked against have changed";
+    }
     refresh(entry, job, configuration);
   }
 }
@@ -124,7 +125,8 @@ StoredResults load_stored(const StoreQuery& query, Catalog& catalog, Compilers& 
     if (all.size() == before) results.untuned.push_back(kernel);
   }
   for (auto& [entry, ticket] : all) {
-    if (ticket) entry.stale_reason = reason_after(compilers.take(*ticket), entry.result.winner.value());
+    const std::string reason = ticket ? reason_after(compilers.take(*ticket), entry.result.winner.value()) : "";
+    if (!reason.empty()) entry.stale_reason = reason;
     results.entries.push_back(std::move(entry));
   }
   return results;

@@ -76,7 +76,8 @@ TEST_F(BadInput, ASpecsFaultNamesTheFileTheFieldAndTheFix) {
 }
 
 TEST_F(BadInput, SoDoesOneThatOnlyTheCompilerCanFind) {
-  expect_fault(launch("wrok<passes>", "1", R"("output", 0)"), "launches[0].kernel: ", "spell it as the source does");
+  expect_fault(launch("wrok<passes>", "1", R"("output", 0)"),
+               "launches[0].kernel: ", "write it as the source declares it");
   expect_fault(launch("work<passes>", "1", R"("output")"), "launches[0].args: ", "one for each parameter");
   expect_fault(launch("work<passes>", "1", R"(0, "output")"), "launches[0].args[1]: ", "in order?");
   expect_fault(R"("reference": {)" + launch("work<does_not_compile>", "1", R"("output", 0)") + "}",

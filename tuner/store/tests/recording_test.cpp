@@ -34,6 +34,7 @@ class Recordings : public ::testing::Test {
 
 TEST_F(Recordings, KeepEveryPartOfATrialAndItsSweep) {
   const Trial trial{.configuration = {{"tile", 8}, {"gain", 2.0}, {"fast", true}, {"layout", "a \"b\""}},
+                    .idle_knobs = {"gain"},
                     .detail = "detail",
                     .timing = Timing{1.0 / 3, 0.25, 0.5},
                     .data_seconds = {{"random", 0.125}},
@@ -43,11 +44,15 @@ TEST_F(Recordings, KeepEveryPartOfATrialAndItsSweep) {
                     .compile_seconds = 0.1,
                     .fingerprint = "f",
                     .code_digest = "c",
+                    .other_sizes_digest = "s",
                     .output_signature = "o",
                     .warnings = {"w"}};
   Subject subject = testing::example_subject();
   subject.spec = "/somewhere/scale.json";
   subject.overrides = "n=7";
+  subject.spec_digest = "sd";
+  subject.workload_fingerprint = "wf";
+  subject.workload_code_digest = "wc";
   recording.sweeps.push_back({subject, {failed_trial(1, Outcome::faulted), trial}, {correct_trial(8, 0.25)}});
   write_recording(folder.path() / "sweep.json.gz", recording);
   EXPECT_THAT(read_file(folder.path() / "sweep.json.gz"), ::testing::StartsWith("\x1f\x8b"));
@@ -55,12 +60,13 @@ TEST_F(Recordings, KeepEveryPartOfATrialAndItsSweep) {
   const Recording read = read_recording(folder.path() / "sweep.json.gz");
   const Sweep& sweep = read.sweeps.at(1);
   using ::testing::FieldsAre;
-  EXPECT_THAT(sweep.trials.at(1), FieldsAre(trial.configuration, Outcome::correct, "detail",
-                                            ::testing::Optional(FieldsAre(1.0 / 3, 0.25, 0.5)), trial.data_seconds,
-                                            true, true, FieldsAre(1, 2, 3), 0.1, "f", "c", "o", trial.warnings));
-  EXPECT_THAT(sweep.subject,
-              FieldsAre("scale", subject.spec, "large", "n=7", subject.fields, subject.baseline,
-                        FieldsAre(4e7, 4e7, 0, 0, 0, 0, 0, 0), true, CacheMode::cold, "NVRTC 13.0", subject.flags, 8));
+  EXPECT_THAT(sweep.trials.at(1),
+              FieldsAre(trial.configuration, trial.idle_knobs, Outcome::correct, "detail",
+                        ::testing::Optional(FieldsAre(1.0 / 3, 0.25, 0.5)), trial.data_seconds, false, true, true,
+                        FieldsAre(1, 2, 3), 0.1, "f", "c", "s", "o", trial.warnings));
+  EXPECT_THAT(sweep.subject, FieldsAre("scale", subject.spec, "large", "n=7", subject.fields, subject.baseline,
+                                       FieldsAre(4e7, 4e7, 0, 0, 0, 0, 0, 0), true, CacheMode::cold, "NVRTC 13.0",
+                                       subject.flags, "sd", "wf", "wc", 8));
   EXPECT_EQ(sweep.trials.at(0).outcome, Outcome::faulted);
   EXPECT_EQ(sweep.finalists.size(), 1);
   EXPECT_EQ(read.profile.device.name, "Example GPU");

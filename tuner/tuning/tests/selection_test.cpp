@@ -76,7 +76,7 @@ TEST_F(Selecting, OnlyAVerifiedTrialMayWinUnderTheFloor) {
 }
 
 TEST_F(Selecting, OverlappingIntervalsTieAndKeepTheStoredWinner) {
-  const std::vector finalists{timed(0, 120, 2), timed(1, 103, 2), timed(2, 100, 2)};
+  const std::vector finalists{timed(0, 120, 2), timed(1, 101.5, 2), timed(2, 100, 2)};
   EXPECT_EQ(winner_among(finalists), 2);
   contest.stored_winner = finalists[1].configuration;
   EXPECT_EQ(winner_among(finalists), 1);

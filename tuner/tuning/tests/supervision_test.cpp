@@ -73,12 +73,12 @@ TEST_F(Supervision, AWinnerServesOtherSizesOnlyIfItPassesAtThem) {
   EXPECT_THAT(result.warnings, Contains(AllOf(HasSubstr("only its own size"), HasSubstr("n=63"))));
 }
 
-TEST_F(Supervision, WithNoCorrectConfigurationTheStoredWinnerStays) {
-  tune(pretended({10}));
-  const Path winners = path("configs/example-gpu/winners/work.json");
-  const std::string before = read_file(winners);
-  EXPECT_FALSE(tune(pretended({10}, {"errs"})).winner);
-  EXPECT_EQ(read_file(winners), before);
+TEST_F(Supervision, AWorkerThatIsKilledCostsItsConfigurationOnlyOneRun) {
+  const Example example = pretended({10}, {"passes", "errs", "crashes"});
+  tune(example);
+  take_measurements();
+  tune(example);
+  EXPECT_EQ(take_swept(), std::vector<std::string>{"fate=crashes microseconds=10"});
 }
 
 TEST_F(Supervision, AReferenceThatCrashesIsABadSpecAndStoresNothing) {
