@@ -46,6 +46,8 @@ std::vector<Row> depth_histogram_rows() {
           row("counts_2048", 4320, 7680, 2048, 1, {never_slower}),
           row("bounds_1024", 4320, 7680, 1024, 7, {times_faster(6, first_draft)}),
           row("bounds_2048", 4320, 7680, 2048, 7),
+          row("counts_svga", 600, 800, 1024, 1),
+          row("bounds_svga", 600, 800, 1024, 7),
           row("untuned_small", 720, 1280, 512, 7),
           row("untuned_odd", 2161, 3833, 1000, 7),
           row("untuned_large", 13664, 24288, 1024, 1)};

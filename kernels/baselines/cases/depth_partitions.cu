@@ -44,6 +44,7 @@ std::vector<Row> depth_partitions_rows() {
   return {row("range_uhd", 2160, 3840, false, {times_faster(1.15, cub)}),
           row("boxes_uhd", 2160, 3840, true, {times_faster(2, cub)}),
           row("boxes_8k", 4320, 7680, true),
+          row("boxes_svga", 600, 800, true),
           row("untuned_small", 720, 1280, true),
           row("untuned_odd", 1081, 1917, true),
           row("untuned_large", 6832, 12144, true)};

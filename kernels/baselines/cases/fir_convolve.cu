@@ -104,6 +104,8 @@ std::vector<Row> fir_convolve_rows() {
           row("taps_16384", {.samples = 1 << 20, .taps = 16384}, {times_faster(1.5, pytorch), ahead}),
           row("stream", stream(1), {times_faster(2, pytorch), ahead}),
           row("stream_64", stream(64)),
+          row("taps_8192", {.samples = 1 << 21, .taps = 8192}),
+          row("short_clip", {.samples = 16384, .taps = 512}),
           row("untuned_small", {.channels = 2, .samples = 48000, .taps = 256}),
           row("untuned_odd", {.samples = 3000017, .taps = 4099}),
           row("untuned_large", {.samples = 10 << 24, .taps = 1024})};

@@ -33,6 +33,8 @@ std::vector<Row> icp_system_rows() {
   return {row("kinect", 424, 512, {times_faster(2.5, cub)}),
           row("square", 512, 512),
           row("uhd", 2160, 3840, {times_faster(2.75, cub)}),
+          row("odd", 2160, 3841),
+          row("dci_4k", 2160, 4096),
           row("untuned_small", 240, 320),
           row("untuned_odd", 1081, 1917),
           row("untuned_large", 6832, 12144)};

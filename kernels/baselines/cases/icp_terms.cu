@@ -36,6 +36,7 @@ std::vector<Row> icp_terms_rows() {
           row<float>("square", 512, 512),
           row<float>("uhd", 2160, 3840, {share_of_roof(0.92)}),
           row<__half>("uhd_half", 2160, 3840),
+          row<float>("odd", 2047, 2049),
           row<float>("untuned_small", 240, 320),
           row<float>("untuned_odd", 1081, 1917),
           row<float>("untuned_large", 6832, 12144)};

@@ -46,6 +46,8 @@ std::vector<Row> radial_splat_rows() {
           row("costly_16", {1920, 1080, 16, "Ripple"}),
           row("costly_256", {1920, 1080, 256, "Ripple"}),
           row("costly_4096", {1920, 1080, 4096, "Ripple"}, {share_of_roof(0.85)}),
+          row("cheap_small", {512, 512, 512, "Cone"}),
+          row("costly_small", {512, 512, 512, "Ripple"}),
           row("untuned_small", {640, 480, 64, "Ripple"}),
           row("untuned_odd", {1277, 719, 1021, "Cone"}),
           row("untuned_large", {6080, 3416, 256, "Cone"})};

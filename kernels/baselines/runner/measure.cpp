@@ -5,6 +5,11 @@
 namespace baselines {
 namespace {
 
+/// A short pipeline can stay a microsecond slower for a whole round. A row whose first round uses up the budget gets
+/// one.
+constexpr std::size_t most_rounds = 5;
+constexpr double rounds_budget_seconds = 0.2;
+
 void queue_all(const std::vector<Queue>& steps) {
   for (const Queue& step : steps) step();
 }
@@ -77,15 +82,51 @@ Outcome for_each_data_set(const Row& row, const Run& run) {
   return outcome;
 }
 
-}  // namespace
-
-Outcome measure(const Row& row, Stopwatch& stopwatch) {
+Outcome measure_round(const Row& row, Stopwatch& stopwatch) {
   Outcome measured = for_each_data_set(
       row, [&](const std::string& data, Outcome& outcome) { run_contest(row, data, stopwatch, outcome); });
   // A side that failed on one data set has no worst time.
   if (measured.winner.size() < row.data.size()) measured.winner.clear();
   std::erase_if(measured.rivals, [&](const auto& rival) { return rival.second.size() < row.data.size(); });
   return measured;
+}
+
+/// Of what `part` gives for each round: a Sample or a Roof.
+template <class Part>
+auto median_part(const std::vector<Outcome>& rounds, const Part& part) {
+  std::vector<decltype(part(rounds.front()))> parts(rounds.size());
+  std::ranges::transform(rounds, parts.begin(), part);
+  std::ranges::sort(parts, {}, [](const auto& timed) { return timed.seconds; });
+  return parts[parts.size() / 2];
+}
+
+Outcome median_of(const std::vector<Outcome>& rounds) {
+  Outcome merged = rounds.front();
+  merged.roof = median_part(rounds, [](const Outcome& round) { return round.roof; });
+  for (const auto& entry : rounds.front().winner) {
+    const std::string& data = entry.first;
+    merged.winner[data] = median_part(rounds, [&](const Outcome& round) { return round.winner.at(data); });
+    for (auto& rival : merged.rivals) {
+      rival.second[data] =
+          median_part(rounds, [&](const Outcome& round) { return round.rivals.at(rival.first).at(data); });
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+Outcome measure(const Row& row, Stopwatch& stopwatch) {
+  std::vector<Outcome> rounds;
+  double wall_seconds = 0;
+  while (rounds.size() % 2 == 0 || (rounds.size() < most_rounds && wall_seconds < rounds_budget_seconds)) {
+    const Outcome& round = rounds.emplace_back(measure_round(row, stopwatch));
+    if (!round.errors.empty() || !round.disagreements.empty()) return round;
+    wall_seconds += round.wall_seconds;
+  }
+  Outcome merged = median_of(rounds);
+  merged.wall_seconds = wall_seconds;
+  return merged;
 }
 
 Outcome launch_once(const Row& row) {

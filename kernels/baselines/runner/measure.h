@@ -6,7 +6,8 @@
 
 namespace baselines {
 
-/// Times and checks the winner and its rivals on each data set, and measures the roof.
+/// Times and checks the winner and its rivals on each data set, and measures the roof. Each time is the median of an
+/// odd number of rounds, which allocate afresh.
 Outcome measure(const Row& row, Stopwatch& stopwatch);
 
 /// Runs the winner once on each data set, with no timing and no reference.
