@@ -138,7 +138,7 @@ std::int64_t as_integer(const Value& value) {
 
 double as_real(const Value& value) { return as_number(value).real; }
 
-const std::vector<Value>& as_items(const Value& value) {
+const std::vector<Value>& as_items(Value value) {
   if (const List* list = list_in(value)) return list->items;
   throw InputError("expected a list, not {}", describe(value));
 }

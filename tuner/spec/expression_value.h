@@ -33,7 +33,7 @@ bool is_true(const Value& value);
 Scalar as_scalar(const Value& value);
 std::int64_t as_integer(const Value& value);
 double as_real(const Value& value);
-const std::vector<Value>& as_items(const Value& value);
+const std::vector<Value>& as_items(Value value);
 bool numbers_equal(const Value& left, const Value& right);
 bool number_less(const Value& left, const Value& right);
 

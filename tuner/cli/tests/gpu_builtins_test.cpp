@@ -9,6 +9,8 @@ namespace {
 struct AwkwardSizes {
   std::string kernel;
   std::vector<std::string> problems;
+
+  friend std::ostream& operator<<(std::ostream& stream, const AwkwardSizes& sizes) { return stream << sizes.kernel; }
 };
 
 std::vector<AwkwardSizes> awkward_sizes() {
@@ -30,7 +32,7 @@ std::vector<AwkwardSizes> awkward_sizes() {
 }
 
 using Builtins = Project;
-using GpuBuiltins = GpuProject;
+class GpuBuiltin : public GpuProject, public ::testing::WithParamInterface<AwkwardSizes> {};
 
 TEST_F(Builtins, HaveConfigurationsForAwkwardSizes) {
   save_profile(path("configs"), example_profile());
@@ -41,19 +43,20 @@ TEST_F(Builtins, HaveConfigurationsForAwkwardSizes) {
   }
 }
 
-TEST_F(GpuBuiltins, AreCorrectAtAwkwardSizes) {
-  for (const auto& [kernel, problems] : awkward_sizes()) {
-    const Json results =
-        rooftune(formatted("tune {} --max-trials 12 --seed 1 --problem {}", kernel, join(problems, " --problem ")))
-            .at("results");
-    EXPECT_EQ(results.size(), problems.size()) << kernel;
-    for (const Json& result : results) {
-      SCOPED_TRACE(formatted("{} {}", kernel, result.at("fields").dump()));
-      const Json& outcomes = result.at("outcomes");
-      EXPECT_EQ(outcomes, Json({{"correct", outcomes.value("correct", 1)}})) << result.at("failures");
-    }
+TEST_P(GpuBuiltin, IsCorrectAtAwkwardSizes) {
+  const auto& [kernel, problems] = GetParam();
+  const Json results =
+      rooftune(formatted("tune {} --max-trials 12 --seed 1 --problem {}", kernel, join(problems, " --problem ")))
+          .at("results");
+  EXPECT_EQ(results.size(), problems.size()) << kernel;
+  for (const Json& result : results) {
+    SCOPED_TRACE(formatted("{} {}", kernel, result.at("fields").dump()));
+    const Json& outcomes = result.at("outcomes");
+    EXPECT_EQ(outcomes, Json({{"correct", outcomes.value("correct", 1)}})) << result.at("failures");
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(, GpuBuiltin, ::testing::ValuesIn(awkward_sizes()), ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace rooftune::testing
