@@ -80,7 +80,7 @@ ExitCode export_command(const Arguments& arguments) {
     const Spec& spec = spec_of(entry, catalog);
     if (kernels.empty() || kernels.back().spec != &spec) kernels.push_back({.spec = &spec});
     kernels.back().entries.push_back(entry);
-    if (!entry.stale_reason.empty()) log_warning(stale_text(entry) + " (until then the header has the default)");
+    if (!entry.stale_reason.empty()) log_warning(stale_text(entry) + " (until then the header leaves it out)");
   }
   const std::string header = header_text(kernels);
   if (!arguments.json || !arguments.output.empty()) emit(arguments, header);
