@@ -169,6 +169,8 @@ Space::Space(const std::vector<Assignment>& configurations, const Assignment& ba
   rules->baseline = find(baseline).value_or(lowest);
 }
 
+const std::vector<Knob>& Space::knobs() const { return rules_->knobs; }
+
 double Space::total() const {
   double product = 1;
   for (const std::uint32_t size : rules_->solver.sizes()) product *= size;

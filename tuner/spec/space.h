@@ -23,6 +23,9 @@ class Space {
   /// Exactly these configurations, which have the same knobs, as in a recording. `baseline` need not be among them.
   Space(const std::vector<Assignment>& configurations, const Assignment& baseline);
 
+  /// In the order of a point's indices.
+  [[nodiscard]] const std::vector<Knob>& knobs() const;
+
   /// Every combination of values, conditions aside. A double, since it may pass 2^64.
   [[nodiscard]] double total() const;
 
