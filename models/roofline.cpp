@@ -42,10 +42,8 @@ Term dram_floor(const Work& work, const Profile& profile, CacheMode cache) {
     return std::max(0.0, bytes - static_cast<double>(profile.device.l2_bytes));
   };
   const double read_bytes = cache == CacheMode::cold ? work.read_bytes : beyond_l2(work.read_bytes);
-  const Roofs& roofs = profile.roofs;
-  const double best_rate =
-      std::max({roofs.dram_read_bytes_per_second, roofs.dram_write_bytes_per_second, roofs.dram_copy_bytes_per_second});
-  return {seconds_at(read_bytes + beyond_l2(work.write_bytes), best_rate), Limiter::dram};
+  return {seconds_at(read_bytes + beyond_l2(work.write_bytes), best_dram_bytes_per_second(profile.roofs)),
+          Limiter::dram};
 }
 
 /// The curves start from an empty kernel, and go on from their last point at the rates of DRAM.
@@ -77,6 +75,11 @@ Term ideal_stream(const Work& work, const Profile& profile, CacheMode cache) {
 }
 
 }  // namespace
+
+double best_dram_bytes_per_second(const Roofs& roofs) {
+  return std::max(
+      {roofs.dram_read_bytes_per_second, roofs.dram_write_bytes_per_second, roofs.dram_copy_bytes_per_second});
+}
 
 Bound bound(const Work& work, const Profile& profile, CacheMode cache) {
   const double launch_seconds = profile.roofs.launch_seconds;

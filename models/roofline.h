@@ -30,6 +30,9 @@ struct Bound {
   Limiter limiter = Limiter::launch;
 };
 
+/// The highest of the rates for reading, writing and copying.
+double best_dram_bytes_per_second(const Roofs& roofs);
+
 Bound bound(const Work& work, const Profile& profile, CacheMode cache);
 
 /// The share of the roof: attainable time over measured time.

@@ -8,9 +8,19 @@ namespace rooftune {
 
 enum class ExitCode : std::uint8_t { done = 0, failed = 1, bad_input = 2, no_environment = 3, interrupted = 130 };
 
+/// What `bound` is told about a kernel and its GPU.
+struct Envelope {
+  std::optional<double> bytes;
+  std::optional<double> bytes_per_second;
+  std::optional<double> flops;
+  std::optional<double> flops_per_second;
+  std::optional<double> seconds;
+};
+
 /// The command line, parsed. Each command reads the part that it has options for.
 struct Arguments {
   TuneOptions options;
+  Envelope envelope;
   bool json = false;
   Path replay;
   Path output;
@@ -28,6 +38,7 @@ ExitCode report_command(const Arguments& arguments);
 ExitCode export_command(const Arguments& arguments);
 ExitCode check_command(const Arguments& arguments);
 
+ExitCode bound_command(const Arguments& arguments);
 ExitCode space_command(const Arguments& arguments);
 ExitCode list_command(const Arguments& arguments);
 ExitCode devices_command(const Arguments& arguments);

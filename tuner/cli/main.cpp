@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "tuner/cli/commands.h"
+#include "tuner/spec/quantity.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/log.h"
 
@@ -10,7 +11,7 @@ namespace rooftune {
 namespace {
 
 constexpr std::string_view without_a_gpu =
-    "Without a GPU these still work: list, devices, space, report, export, check, and tune --replay FILE.\n"
+    "Without a GPU these still work: list, devices, space, bound, report, export, check, and tune --replay FILE.\n"
     "Recordings to replay are in {}/*/recordings.";
 
 using Command = ExitCode (*)(const Arguments&);
@@ -21,6 +22,12 @@ CLI::Option* add_choice(CLI::App* command, const std::string& flag, Enum& target
   const auto set = [&target](const std::string& name) { target = enum_named<Enum>(name).value(); };
   return command->add_option_function<std::string>(flag, set, help)
       ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+}
+
+void add_quantity(CLI::App* command, const std::string& flag, std::optional<double>& target, Dimension dimension,
+                  const std::string& help) {
+  const auto set = [=, &target](const std::string& text) { target = parse_quantity(text, dimension, flag); };
+  command->add_option_function<std::string>(flag, set, help)->type_name("AMOUNT");
 }
 
 /// A number from `least` to `most`. It is read as a real number first, so "-1" never becomes a huge unsigned one.
@@ -42,6 +49,7 @@ class Grammar {
     add_tune();
     add_run();
     add_store_readers();
+    add_bound();
     add_space();
     add_gpu(add_store(add("calibrate", "Measure a GPU's roofs and store them", calibrate_command)));
     add("list", "List the built-in kernels", list_command);
@@ -57,8 +65,9 @@ class Grammar {
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
       const bool lacks_command = app_.get_subcommands().empty() && count > 1 && words[1][0] != '-';
-      if (lacks_command)
+      if (lacks_command) {
         throw InputError("unknown command \"{}\"{}", words[1], suggestion(words[1], names_in(commands_)));
+      }
       throw InputError("{} (see --help)", error.what());
     }
     if (app_.get_subcommands().empty()) throw InputError("no command was given\n{}", app_.help());
@@ -113,8 +122,9 @@ class Grammar {
     add_min_efficiency(command);
   }
 
-  void add_min_efficiency(CLI::App* command) {
-    command->add_option("--min-efficiency", arguments_->min_efficiency, "Exit 1 under this share of the roof, 0 to 1")
+  CLI::Option* add_min_efficiency(CLI::App* command) {
+    return command
+        ->add_option("--min-efficiency", arguments_->min_efficiency, "Exit 1 under this share of the roof, 0 to 1")
         ->check(within(0, 1));
   }
 
@@ -125,11 +135,8 @@ class Grammar {
     add_measuring(command);
     strategy_ = add_choice(command, "--strategy", search.strategy,
                            "Default: exhaustive, or random with --budget or --max-trials");
-    const std::map<std::string, double> units{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    command->add_option("--budget", search.budget_seconds, "Time for the whole search, such as 90s or 10m")
-        ->transform(CLI::AsNumberWithUnit(units).description(""))
-        ->check(within(0, 1e9))
-        ->type_name("TIME");
+    add_quantity(command, "--budget", search.budget_seconds, Dimension::seconds,
+                 "Time for the whole search, such as 90s or 10m");
     command->add_option("--max-trials", search.max_trials, "Configurations for each problem")->check(within(1, 1e15));
     command->add_option("--seed", search.seed, "The random strategy's seed")->check(within(0, 1e19));
     add_jobs(command);
@@ -167,6 +174,20 @@ class Grammar {
     add_file(add_reader("export", "Write the stored winners as a C++ header", export_command), "-o,--output",
              arguments_->output, "Write the header here");
     add_min_efficiency(add_reader("check", "Fail if a stored winner is stale", check_command));
+  }
+
+  void add_bound() {
+    CLI::App* command =
+        add_store(add("bound", "The least time for any kernel, from its bytes and operations", bound_command));
+    Envelope& envelope = arguments_->envelope;
+    add_quantity(command, "--bytes", envelope.bytes, Dimension::bytes, "Read and written, such as 30MB or 512*424*140");
+    add_quantity(command, "--bandwidth", envelope.bytes_per_second, Dimension::bytes_per_second, "Such as 115.2GB/s");
+    add_quantity(command, "--flops", envelope.flops, Dimension::flops, "Operations; a fused multiply-add is 2");
+    add_quantity(command, "--peak", envelope.flops_per_second, Dimension::flops_per_second, "Such as 65TFLOP/s");
+    add_quantity(command, "--time", envelope.seconds, Dimension::seconds, "The measured time, for a verdict");
+    command->add_option("--for", options_->device, "Take the rates from this stored or shipped device");
+    add_min_efficiency(command)->needs("--time");
+    command->footer("Example:\n  rooftune bound --bytes 30MB --bandwidth 115.2GB/s --time 10ms");
   }
 
   void add_space() {
