@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "tuner/search/guided.h"
+
 namespace rooftune {
 namespace {
 
@@ -64,7 +66,9 @@ class Random final : public Strategy {
 
 std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Space& space, std::uint64_t seed) {
   if (kind == StrategyKind::exhaustive) return std::make_unique<Exhaustive>(space);
-  return std::make_unique<Random>(space, seed);
+  auto random = std::make_unique<Random>(space, seed);
+  if (kind == StrategyKind::random) return random;
+  return make_guided(space, std::move(random), seed);
 }
 
 }  // namespace rooftune

@@ -20,8 +20,8 @@ class Strategy {
   virtual void tell(const Point& point, std::optional<double> seconds) = 0;
 };
 
-enum class StrategyKind : std::uint8_t { exhaustive, random };
-constexpr auto enum_names(StrategyKind /*tag*/) { return std::array{"exhaustive", "random"}; }
+enum class StrategyKind : std::uint8_t { exhaustive, random, guided };
+constexpr auto enum_names(StrategyKind /*tag*/) { return std::array{"exhaustive", "random", "guided"}; }
 
 std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Space& space, std::uint64_t seed);
 
