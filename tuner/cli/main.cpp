@@ -138,7 +138,7 @@ class Grammar {
     add_quantity(command, "--budget", search.budget_seconds, Dimension::seconds,
                  "Time for the whole search, such as 90s or 10m");
     command->add_option("--max-trials", search.max_trials, "Configurations for each problem")->check(within(1, 1e15));
-    command->add_option("--seed", search.seed, "The random strategy's seed")->check(within(0, 1e19));
+    command->add_option("--seed", search.seed, "The strategy's seed")->check(within(0, 1e19));
     add_jobs(command);
     add_file(command, "--t4", options_->recording, "Write this run's trials as T4 (.json or .json.gz)");
     add_file(command, "--replay", arguments_->replay, "Tune on a recording from --t4, with no GPU")

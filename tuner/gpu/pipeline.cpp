@@ -38,11 +38,11 @@ void Pipeline::place(const Buffer& buffer, Workspace& workspace) {
   Placed placed{.buffer = &buffer,
                 .region = workspace.region(buffer.name, buffer.layout.elements * size_bytes(buffer.type))};
   if (!buffer.layout.offset_code.empty()) {
-    const std::int64_t elements = logical_elements(buffer);
-    placed.offsets = DeviceMemory(elements * std::int64_t{sizeof(std::int64_t)}, "offsets");
+    const std::int64_t count = logical_elements(buffer);
+    placed.offsets = DeviceMemory(count * std::int64_t{sizeof(std::int64_t)}, "offsets");
     const Module module(executable_->offsets_cubin);
     const auto strays = harness_->result_of<std::uint64_t>([&](CUdeviceptr tally) {
-      harness_->spread(module, offsets_kernel(buffer), elements, placed.offsets.address(), tally);
+      harness_->spread(module, offsets_kernel(buffer), count, placed.offsets.address(), tally);
     });
     if (strays > 0) {
       throw GpuError("buffers.{}.offset: {} elements fall outside the size of {}", buffer.name, strays,

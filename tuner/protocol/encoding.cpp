@@ -3,12 +3,17 @@
 #include "tuner/store/profile_json.h"
 #include "tuner/store/records_json.h"
 
-namespace rooftune {
+template <>
+struct nlohmann::adl_serializer<rooftune::Blob> {
+  static void to_json(json& node, const rooftune::Blob& blob) {
+    node = json::binary({blob.bytes.begin(), blob.bytes.end()});
+  }
+  static void from_json(const json& node, rooftune::Blob& blob) {
+    blob.bytes.assign(node.get_binary().begin(), node.get_binary().end());
+  }
+};
 
-static void to_json(Json& node, const Blob& blob) { node = Json::binary({blob.bytes.begin(), blob.bytes.end()}); }
-static void from_json(const Json& node, Blob& blob) {
-  blob.bytes.assign(node.get_binary().begin(), node.get_binary().end());
-}
+namespace rooftune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, scalar, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)

@@ -25,8 +25,8 @@ Path installation() {
   throw EnvironmentError("no share/rooftune folder above {}: run rooftune from its build folder", program.string());
 }
 
-InputError write_failure(const Path& path, const std::string& reason) {
-  return InputError("{}: cannot be written: {}", path.string(), reason);
+[[noreturn]] void fail_to_write(const Path& path, const std::string& reason) {
+  throw InputError("{}: cannot be written: {}", path.string(), reason);
 }
 
 }  // namespace
@@ -50,29 +50,29 @@ void write_file(const Path& path, std::string_view content) {
   if (std::filesystem::is_other(path, error)) {
     // A device or a pipe, such as /dev/stdout, must not be replaced.
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (stream.number() < 0 || !stream.write(content)) throw write_failure(path, system_reason());
+    if (stream.number() < 0 || !stream.write(content)) fail_to_write(path, system_reason());
     return;
   }
   const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
   if (!error) std::filesystem::create_directories(target.parent_path(), error);
-  if (error) throw write_failure(path, error.message());
+  if (error) fail_to_write(path, error.message());
   const std::string draft = formatted("{}.{}.tmp", target.string(), getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, file_mode));
   if (file.number() < 0 || !file.write(content) || fdatasync(file.number()) != 0 ||
       rename(draft.c_str(), target.c_str()) != 0) {
     const std::string reason = system_reason();
     unlink(draft.c_str());
-    throw write_failure(path, reason);
+    fail_to_write(path, reason);
   }
 }
 
 void check_writable(const Path& path) {
   std::error_code error;
-  if (std::filesystem::is_directory(path, error)) throw write_failure(path, "it is a folder");
+  if (std::filesystem::is_directory(path, error)) fail_to_write(path, "it is a folder");
   if (std::filesystem::is_other(path, error)) return;
   Path folder = std::filesystem::absolute(path).parent_path();
   while (!std::filesystem::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
-  if (access((folder / ".").c_str(), W_OK) != 0) throw write_failure(path, system_reason());
+  if (access((folder / ".").c_str(), W_OK) != 0) fail_to_write(path, system_reason());
 }
 
 Path installed_data() { return installation() / "share/rooftune"; }

@@ -20,7 +20,7 @@ void catch_interrupts() {
     // As under nohup.
     if (number == SIGHUP && before.sa_handler == SIG_IGN) continue;
     // A second signal ends the process at once, but writes to a closed pipe may go on while it unwinds.
-    action.sa_flags = number == SIGPIPE ? SA_RESTART : SA_RESTART | SA_RESETHAND;
+    action.sa_flags = number == SIGPIPE ? SA_RESTART : static_cast<int>(SA_RESTART | SA_RESETHAND);
     sigaction(number, &action, nullptr);
   }
 }

@@ -17,10 +17,10 @@ std::vector<Trial> search(const Space& space, Evaluator& evaluator, const Search
   const std::unique_ptr<Strategy> strategy = make_strategy(options.strategy, space, options.seed);
   std::map<Point, std::size_t> chosen;
   std::map<std::size_t, Trial> finished;
-  std::optional<Point> next = space.baseline();
   while (true) {
-    for (; next && chosen.size() - finished.size() < evaluator.capacity(); next = strategy->ask()) {
-      if (chosen.size() == options.max_trials) break;
+    while (chosen.size() - finished.size() < evaluator.capacity() && chosen.size() != options.max_trials) {
+      const std::optional<Point> next = chosen.empty() ? space.baseline() : strategy->ask();
+      if (!next) break;
       if (chosen.emplace(*next, chosen.size()).second) evaluator.submit(space.configuration(*next));
     }
     if (finished.size() == chosen.size()) break;

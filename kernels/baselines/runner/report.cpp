@@ -34,7 +34,7 @@ std::string heading(const Row& row, const Selection& selection) {
   const std::string name = row.kernel + "/" + row.name;
   if (selection.label.empty()) return name + "\n";
   const std::string distance = selection.distance > 1 ? ", " + times(selection.distance) + " away" : "";
-  const std::string line = text_of(name, ": ", selection.label, " (", selection.fit, distance, ")\n");
+  std::string line = text_of(name, ": ", selection.label, " (", selection.fit, distance, ")\n");
   if (selection.stored_seconds > 0) return line;
   return text_of(line, "  to tune it: rooftune tune ", row.kernel, " --problem ", row.problem, "\n");
 }

@@ -1,5 +1,6 @@
 // Each command at work, on a pretended GPU.
 #include "tuner/cli/tests/project.h"
+#include "tuner/store/store.h"
 #include "tuner/tuning/tests/pretended.h"
 
 namespace rooftune::testing {
@@ -28,6 +29,29 @@ TEST_F(Commands, HelpAndVersionSucceed) {
   EXPECT_THAT(text_of("--help"), AllOf(HasSubstr("tune"), HasSubstr("export")));
   EXPECT_THAT(text_of("tune --help"), HasSubstr("--budget"));
   EXPECT_THAT(text_of("--version"), ::testing::MatchesRegex("rooftune [0-9.]+\n"));
+}
+
+TEST_F(Commands, TheShippedRecordingsReplayToTheShippedWinners) {
+  const Shelf h100 = shelf_named(list_shelves(installed_store()), "h100");
+  for (const std::string kernel : {"transpose", "icp_terms", "radial_splat"}) {
+    rooftune("tune --replay " + shell_word((h100.folder / "recordings" / (kernel + ".T4.json.gz")).string()));
+    const std::vector<Result> measured = load_results(h100, kernel);
+    const std::vector<Result> replayed = load_results(list_shelves(path("configs")).at(0), kernel);
+    ASSERT_EQ(replayed.size(), measured.size());
+    for (std::size_t index = 0; index < measured.size(); ++index) {
+      EXPECT_EQ(replayed[index].origin, Origin::replay);
+      EXPECT_EQ(replayed[index].winner.value().configuration, measured[index].winner.value().configuration);
+    }
+  }
+}
+
+TEST_F(Commands, EveryStrategySweepsASmallSpaceWholeAndFindsItsBest) {
+  for (const std::string strategy : {"exhaustive", "random", "guided"}) {
+    const Json result =
+        rooftune(formatted("tune kernel.json --strategy {0} --store {0}", strategy)).at("results").at(0);
+    EXPECT_EQ(result.at("outcomes"), Json({{"correct", 3}})) << strategy;
+    EXPECT_EQ(result.at("winner").at("configuration").at("microseconds"), 10) << strategy;
+  }
 }
 
 TEST_F(Commands, ListHasTheBuiltIns) {

@@ -9,7 +9,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 class WithoutAGpu : public Project {
- protected:
+ public:
   [[nodiscard]] Ending run_hidden(const std::string& arguments) const {
     return shell("CUDA_VISIBLE_DEVICES= rooftune " + arguments);
   }
@@ -37,7 +37,7 @@ TEST_F(WithoutAGpu, DevicesListsNone) {
 
 /// The store has a winner, which no bad input may change.
 class BadInput : public Project {
- protected:
+ public:
   BadInput() {
     pretend_gpu();
     write(example);

@@ -32,6 +32,7 @@ std::vector<AwkwardSizes> awkward_sizes() {
 }
 
 using Builtins = Project;
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest's way to give a fixture parameters
 class GpuBuiltin : public GpuProject, public ::testing::WithParamInterface<AwkwardSizes> {};
 
 TEST_F(Builtins, HaveConfigurationsForAwkwardSizes) {

@@ -4,7 +4,7 @@ namespace rooftune::testing {
 namespace {
 
 class Caching : public Compiling {
- protected:
+ public:
   [[nodiscard]] bool compiles_anew(const Example& variant, const Assignment& configuration = {}) const {
     const Built built = build(variant, configuration);
     EXPECT_EQ(built.error, "");

@@ -101,10 +101,10 @@ TEST(Encoding, WithoutLocationsAPlanDiffersOnlyByItsMeaning) {
 }
 
 class Channel : public ::testing::Test {
- protected:
-  void SetUp() override {
+ public:
+  Channel() {
     std::array<int, 2> ends{};
-    ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+    EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
     near = Descriptor(ends[0]);
     far = Descriptor(ends[1]);
   }

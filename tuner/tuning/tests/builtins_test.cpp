@@ -14,7 +14,7 @@ namespace {
 constexpr int random_configurations = 2;
 
 class ShippedCode : public ::testing::Test {
- protected:
+ public:
   ShippedCode() { setenv("XDG_CACHE_HOME", shared_folder().c_str(), 1); }
 
   Compilers compilers{{}};
@@ -30,8 +30,9 @@ Device device_of(int compute_capability) {
   return device;
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest's way to give a fixture parameters
 class Builtin : public ShippedCode, public ::testing::WithParamInterface<std::string> {
- protected:
+ public:
   std::vector<Job> jobs_for(int compute_capability) {
     std::vector<Job> jobs;
     for (const Selection& selection : select_all({&catalog_.load(GetParam())}, {})) {

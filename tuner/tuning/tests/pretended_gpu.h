@@ -19,16 +19,16 @@ inline Assignment taking(int microseconds, const std::string& fate = "passes") {
 }
 
 class PretendedGpu : public ::testing::Test {
- protected:
+ public:
   [[nodiscard]] Path path(std::string_view name) const { return folder.path() / name; }
 
-  Result tune(const Example& example) {
+  Result tune(const Example& example) const {  // NOLINT(modernize-use-nodiscard)
     write_example(folder.path(), example);
     return rooftune::tune(options).at(0).result;
   }
 
   /// The measurements since the last call, such as "seed 1 size 64 fate=passes microseconds=10".
-  std::vector<std::string> take_measurements() {
+  std::vector<std::string> take_measurements() const {  // NOLINT(modernize-use-nodiscard)
     std::vector<std::string> lines;
     std::ifstream log(path("measured"));
     for (std::string line; std::getline(log, line);) lines.push_back(line);
@@ -37,7 +37,7 @@ class PretendedGpu : public ::testing::Test {
   }
 
   /// Only the knobs, and only of the sweep: not of confirming, nor at other sizes.
-  std::vector<std::string> take_swept() {
+  [[nodiscard]] std::vector<std::string> take_swept() const {
     constexpr std::string_view prefix = "seed 1 size 64 ";
     std::vector<std::string> swept;
     for (const std::string& line : take_measurements()) {

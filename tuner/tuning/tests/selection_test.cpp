@@ -38,7 +38,7 @@ std::vector<std::int64_t> tiles_of(const std::vector<Trial>& trials) {
 
 /// The default is tile 0, and the floor 10 s.
 class Selecting : public ::testing::Test {
- protected:
+ public:
   [[nodiscard]] std::int64_t winner_among(const std::vector<Trial>& finalists) const {
     return tile_of(select_winner(finalists, finalists, contest).winner.value());
   }

@@ -8,7 +8,7 @@ namespace {
 using ::testing::HasSubstr;
 
 class Staleness : public PretendedGpu {
- protected:
+ public:
   Staleness() { tune(example); }
 
   [[nodiscard]] Entry stored(const StoreQuery& query) const {
