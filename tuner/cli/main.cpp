@@ -11,7 +11,7 @@ namespace rooftune {
 namespace {
 
 constexpr std::string_view without_a_gpu =
-    "Without a GPU these still work: list, devices, space, bound, report, export, check, and tune --replay FILE.\n"
+    "Without a GPU these still work: list, devices, space, report, export, check, bound, and tune --replay FILE.\n"
     "Recordings to replay are in {}/*/recordings.";
 
 using Command = ExitCode (*)(const Arguments&);
