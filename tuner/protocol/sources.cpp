@@ -1,7 +1,6 @@
 #include "tuner/protocol/sources.h"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <sstream>
 
@@ -110,15 +109,6 @@ Sources load_sources(const Path& file, const std::vector<Path>& include_dirs) {
 Sources generated_sources(const std::string& text) {
   const Path kernels = std::filesystem::canonical(installed_data() / "kernels");
   return Loader(kernels, {}).load(kernels / "generated", text);
-}
-
-void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers) {
-  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  while (!text.empty()) {
-    const std::size_t length = std::ranges::find_if_not(text, is_letter) - text.begin();
-    if (length > 0) identifiers.insert(text.substr(0, length));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
 }
 
 std::set<std::string_view> identifiers_in(const Sources& sources) {

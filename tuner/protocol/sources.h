@@ -24,9 +24,6 @@ Sources load_sources(const Path& file, const std::vector<Path>& include_dirs = {
 /// As if `text` were a file in the installed `kernels` folder.
 Sources generated_sources(const std::string& text);
 
-/// Adds the identifiers in `text`, those in comments included.
-void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers);
-
 std::set<std::string_view> identifiers_in(const Sources& sources);
 
 /// The plan without the constants that its sources do not have, as a reference or a fill may not.

@@ -51,6 +51,14 @@ bool is_identifier(std::string_view text) {
   return !text.empty() && (text.front() < '0' || text.front() > '9') && std::ranges::all_of(text, is_word_letter);
 }
 
+void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers) {
+  while (!text.empty()) {
+    const std::size_t length = std::ranges::find_if_not(text, is_word_letter) - text.begin();
+    if (length > 0) identifiers.insert(text.substr(0, length));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,10 @@ auto find_named(Items& items, std::string_view name) -> decltype(&*items.begin()
 }
 
 bool is_identifier(std::string_view text);
+
+/// Adds the identifiers in `text`, those in comments included.
+void collect_identifiers(std::string_view text, std::set<std::string_view>& identifiers);
+
 std::string lower_case(std::string_view text);
 
 /// `text` as one word of a POSIX shell command.

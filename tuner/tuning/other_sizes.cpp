@@ -50,7 +50,7 @@ std::optional<Job> resized(const Job& job, const Assignment& configuration, cons
     try {
       Job other = job.with_fields(overrides);
       if (!other.space().find(configuration)) continue;
-      workload_digest(other);
+      workload_digest(other);  // It throws if a data file does not fit.
       if (resize == twice && !fits_in_memory(other)) break;
       return other;
     } catch (const InputError&) {

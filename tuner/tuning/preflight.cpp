@@ -43,7 +43,7 @@ void preflight(const std::vector<Job>& jobs, Compilers& compilers) {
   for (auto next = pending.begin(); const Job& job : jobs) {
     auto& [baseline, workload] = *next++;
     plan_ahead(job);
-    workload_digest(job);
+    workload_digest(job);  // It throws if a data file does not fit.
     const Built built = compilers.take(baseline);
     if (built.spec_at_fault) throw InputError("{}: {}", job.spec().label, built.error);
     if (!built.executable) check_some_compile(job, built, compilers);

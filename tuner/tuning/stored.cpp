@@ -34,18 +34,17 @@ void refresh(Entry& entry, const Job& job, const Assignment& configuration) {
   result.subject.work = compulsory_work(job.task());
   result.bound = bound(result.subject.work, entry.profile, result.subject.cache);
   Trial& winner = result.winner.value();
-  if (winner.serves_other_sizes && result.subject.spec_digest != job.loaded().digest) {
-    winner.serves_other_sizes =
-        launches_digest(at_other_sizes(job, configuration), configuration) == winner.other_sizes_digest;
-    if (winner.serves_other_sizes) return;
-    result.warnings.emplace_back(
-        "The spec's launches or conditions have changed at other sizes, so the winner serves only its own until it is "
-        "tuned again.");
-    log_warning(formatted("{}: {}", subject_text(result.subject), result.warnings.back()));
-  }
+  if (!winner.serves_other_sizes || result.subject.spec_digest == job.loaded().digest) return;
+  winner.serves_other_sizes =
+      launches_digest(at_other_sizes(job, configuration), configuration) == winner.other_sizes_digest;
+  if (winner.serves_other_sizes) return;
+  result.warnings.emplace_back(
+      "The spec's launches or conditions have changed at other sizes, so the winner serves only its own until it is "
+      "tuned again.");
+  log_warning(formatted("{}: {}", subject_text(result.subject), result.warnings.back()));
 }
 
-void judge(Judged& judged, const Job& job, Compilers& compilers) {
+void compare_with_spec(Judged& judged, const Job& job, Compilers& compilers) {
   Entry& entry = judged.entry;
   const Subject& subject = entry.result.subject;
   const std::optional<Trial>& winner = entry.result.winner;
@@ -76,7 +75,7 @@ std::optional<Judged> judge(Entry entry, const LoadedSpec* named, Catalog& catal
   try {
     const auto selection = selection_of(catalog.load(subject.spec), subject);
     if (!selection) return std::nullopt;
-    judge(judged, Job(*selection, judged.entry.profile.device), compilers);
+    compare_with_spec(judged, Job(*selection, judged.entry.profile.device), compilers);
   } catch (const InputError& error) {
     judged.entry.stale_reason = error.what();
     std::error_code missing;
