@@ -153,6 +153,7 @@ struct Counts {
   std::map<std::string, double> unwritten_share;  ///< of the values of each output that was not covered
   std::vector<OverriddenMacro> overridden_macros;
   bool has_fp64_data = false;  ///< an input or an output holds doubles
+  int method = 0;              ///< the version of the counting pass that made them
 };
 
 /// Adds `times` the amounts of `part`.

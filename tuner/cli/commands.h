@@ -40,6 +40,7 @@ struct Arguments {
   std::string function;
   Path compile_commands;
   Path depfile;
+  std::vector<std::string> stores;  ///< to merge
 };
 
 ExitCode tune_command(const Arguments& arguments);

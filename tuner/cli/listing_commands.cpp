@@ -118,9 +118,9 @@ ExitCode devices_command(const Arguments& arguments) {
   std::string text;
   try {
     Worker worker(arguments.options.workers.program);
-    for (const Device& device : find_devices(worker).devices) {
-      rows.push_back(device_row(formatted("GPU {}", rows.size()), device, Origin::measured));
-      document["present"].push_back(device);
+    for (const Card& card : find_devices(worker).cards) {
+      rows.push_back(device_row(formatted("GPU {}", rows.size()), card.device, Origin::measured));
+      document["present"].push_back(card.device);
     }
   } catch (const EnvironmentError& error) {
     text = formatted("{}\n", error.what());

@@ -115,9 +115,10 @@ class Grammar {
         ->check(within(1, 1024));
   }
 
-  CLI::Option* add_gpu(CLI::App* command) {
+  CLI::Option* add_gpu(CLI::App* command, const std::string& more_help = "") {
+    command->add_flag("--allow-mps", options_->allows_mps, "Run under MPS, where a fault can reach other clients");
     return command->add_option("--device", options_->device,
-                               "The GPU's ordinal or a part of its name (default: the first)");
+                               "The GPU's ordinal or a part of its name" + more_help + " (default: the first)");
   }
 
   CLI::Option* add_stored_device(CLI::App* command, const std::string& help) {
@@ -129,7 +130,6 @@ class Grammar {
   }
 
   void add_measuring(CLI::App* command) {
-    add_gpu(command);
     add_problems(command);
     add_choice(command, "--cache", options_->cache, "Whether L2 is emptied before each run (default: cold)");
     add_min_efficiency(command);
@@ -145,6 +145,7 @@ class Grammar {
     CLI::App* command = add_store(add("tune", "Search, verify, time, and store the winners", tune_command));
     SearchOptions& search = options_->search;
     add_kernels(command, "Built-in kernels or spec files (default: every built-in)");
+    add_gpu(command, "; a list such as 0,2; or all");
     add_measuring(command);
     add_choice(command, "--strategy", search.strategy, "Default: guided");
     add_quantity(command, "--budget", search.budget_seconds, Dimension::seconds,
@@ -152,6 +153,7 @@ class Grammar {
     command->add_option("--max-trials", search.max_trials, "Configurations for each problem")->check(within(1, 1e15));
     command->add_option("--seed", search.seed, "The strategy's seed")->check(within(0, 1e19));
     add_jobs(command);
+    command->add_flag("--retry", options_->retries, "Measure again what faulted, hung or shared the GPU");
     const auto set_priors = [this](const std::vector<std::string>& files) {
       options_->priors.assign(files.begin(), files.end());
     };
@@ -165,6 +167,9 @@ class Grammar {
     add_file(command, "--replay", arguments_->replay, "Tune on a T4 or Kernel Tuner cache file, with no GPU")
         ->excludes("--device")
         ->excludes("--cache");
+    command->add_option("--pace", options_->pace, "Wait this multiple of each replayed trial's recorded time")
+        ->check(within(0, 1000))
+        ->needs("--replay");
     command->footer(
         "Examples:\n  rooftune tune transpose\n  rooftune tune scale.json --problem n=1000000 --budget 90s");
   }
@@ -173,6 +178,7 @@ class Grammar {
     CLI::App* command = add_store(add("run", "Verify, time and diagnose one configuration", run_command));
     add_kernels(command, "A built-in kernel or a spec file")->required()->expected(1);
     add_settings(command);
+    add_gpu(command);
     add_measuring(command);
     command->footer("Example:\n  rooftune run transpose --problem odd --set tile=64 layout=padded");
   }

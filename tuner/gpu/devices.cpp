@@ -46,7 +46,7 @@ DeviceList list_devices() {
   int count = 0;
   check(driver().device_count(&count), "listing GPUs");
   DeviceList list{.driver = formatted("{}.{}", version / 1000, version % 1000 / 10)};
-  for (int ordinal = 0; ordinal < count; ++ordinal) list.devices.push_back(describe(device_at(ordinal)));
+  for (int ordinal = 0; ordinal < count; ++ordinal) list.cards.push_back({.device = describe(device_at(ordinal))});
   return list;
 }
 

@@ -69,12 +69,6 @@ class GpuError : public Error {
   using Error::Error;
 };
 
-/// Not a GpuError, since it may be another program's doing, and is never the spec's fault.
-class OutOfMemory : public Error {
- public:
-  using Error::Error;
-};
-
 /// Such as "CUDA_ERROR_LAUNCH_FAILED".
 std::string error_name(CUresult status);
 

@@ -42,6 +42,8 @@ Reply answer_or_refuse(const std::function<Reply(const Request&)>& answer, const
     return answer(request);
   } catch (const InputError& error) {
     return Refusal{.is_input_error = true, .message = error.what()};
+  } catch (const OutOfMemory& error) {
+    return Refusal{.is_out_of_memory = true, .message = error.what()};
   } catch (const std::exception& error) {
     return Refusal{.message = error.what()};
   }

@@ -53,7 +53,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probes, weights, unmodelled, spill_bytes, ove
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Count, executable, data_index, counters, cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counted, failure, counters, unwritten_share, worker_spoiled)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, is_input_error, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, is_input_error, is_out_of_memory, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerInfo, version, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Built, executable, error, log, spec_at_fault, is_transient, was_given_up,
                                    compile_seconds, probes)
@@ -62,13 +62,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, sources, plan, flags, compute_capabili
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuiltBatch, members, compiled_alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, common, plans)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescribeCompiler, compiler)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceList, devices, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, device, uuid, is_under_mps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceList, cards, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Claim, ordinal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wait, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenDevice, ordinal, harness_cubin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibrate, probes_cubin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, workload, fills, reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, output_signature, seconds, is_transient, clock_dropped,
-                                   worker_spoiled)
+                                   card_was_shared, worker_spoiled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, executable, cache, loser_seconds)
 
 namespace {

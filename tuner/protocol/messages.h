@@ -15,6 +15,7 @@ namespace rooftune {
 /// An exception in the worker, which the supervisor throws again.
 struct Refusal {
   bool is_input_error = false;
+  bool is_out_of_memory = false;
   std::string message;
 };
 
@@ -62,8 +63,15 @@ struct Batch {
   std::vector<Plan> plans;
 };
 
+/// One GPU, or one MIG instance.
+struct Card {
+  Device device;
+  std::string uuid;
+  bool is_under_mps = false;
+};
+
 struct DeviceList {
-  std::vector<Device> devices;
+  std::vector<Card> cards;  ///< by ordinal
   std::string driver;
 };
 
@@ -73,6 +81,18 @@ struct ListDevices {
 
 struct Done {
   std::vector<std::string> warnings;
+};
+
+/// Waits until no other rooftune process works on the card, and keeps it until the next request has been answered.
+struct Claim {
+  using Answer = Done;
+  int ordinal = 0;
+};
+
+/// Stands in for the work of a recorded trial.
+struct Wait {
+  using Answer = Done;
+  double seconds = 0;
 };
 
 struct OpenDevice {
@@ -101,6 +121,7 @@ struct Measurement {
   std::vector<std::vector<double>> seconds;  ///< samples for each data set, with their share of the set-up
   bool is_transient = false;                 ///< as in Trial
   bool clock_dropped = false;
+  bool card_was_shared = false;
   bool worker_spoiled = false;  ///< its context or its data is lost, so it must be replaced
 };
 
@@ -112,8 +133,8 @@ struct Measure {
   std::optional<double> loser_seconds;  ///< a candidate that is slower on some data set gets few samples
 };
 
-using Request =
-    std::variant<DescribeCompiler, Build, Batch, ListDevices, OpenDevice, Calibrate, Prepare, Measure, Count>;
+using Request = std::variant<DescribeCompiler, Build, Batch, ListDevices, Claim, Wait, OpenDevice, Calibrate, Prepare,
+                             Measure, Count>;
 using Reply = std::variant<Refusal, CompilerInfo, Built, BuiltBatch, DeviceList, Done, Profile, Measurement, Counted>;
 
 }  // namespace rooftune

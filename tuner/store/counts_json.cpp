@@ -67,6 +67,7 @@ constexpr std::tuple counts_members{
     optional_member("unwritten_share", &Counts::unwritten_share),
     optional_member("overridden_macros", &Counts::overridden_macros),
     optional_member("has_fp64_data", &Counts::has_fp64_data),
+    optional_member("method", &Counts::method),
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ struct Trial {
   std::map<std::string, double> data_seconds;  ///< by data set, if the spec names any
   bool is_transient = false;                   ///< the machine failed it, so it is worth trying again; never stored
   bool clock_dropped = false;
+  bool card_was_shared = false;     ///< another program had work on the GPU while it was timed
   bool serves_other_sizes = false;  ///< a winner that also passed at odd and small sizes that meet its conditions
   bool changes_layout = false;      ///< an input or output is not laid out as in the default configuration
   Resources resources;

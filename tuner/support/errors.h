@@ -27,6 +27,12 @@ class EnvironmentError : public Error {
   using Error::Error;
 };
 
+/// The GPU has too little free memory, which may be another program's doing. Exit code 3.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
 /// SIGINT or SIGTERM arrived. Exit code 130.
 class Interrupted : public Error {
  public:

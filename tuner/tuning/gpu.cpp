@@ -8,10 +8,10 @@ namespace {
 
 constexpr double start_deadline_seconds = 120;
 
-int choose_ordinal(const std::vector<Device>& devices, const std::string& choice) {
+int choose_ordinal(const std::vector<Card>& cards, const std::string& choice) {
   std::vector<std::string> listing;
   std::map<std::string, int> matches;  // the first card of each model
-  for (int ordinal = 0; const Device& device : devices) {
+  for (int ordinal = 0; const auto& [device, uuid, is_under_mps] : cards) {
     if (choice.empty() || choice == std::to_string(ordinal)) return ordinal;
     if (lower_case(device.name).find(lower_case(choice)) != std::string::npos) matches.emplace(device.name, ordinal);
     listing.push_back(formatted("{} ({})", ordinal++, device.name));
@@ -27,15 +27,15 @@ int choose_ordinal(const std::vector<Device>& devices, const std::string& choice
 DeviceList find_devices(Worker& worker) {
   worker.send(ListDevices{}, start_deadline_seconds);
   DeviceList list = answer_or_throw(worker.receive<DeviceList>(), "no usable GPU: starting the driver");
-  if (list.devices.empty()) throw EnvironmentError("no usable GPU: the NVIDIA driver lists none");
+  if (list.cards.empty()) throw EnvironmentError("no usable GPU: the NVIDIA driver lists none");
   return list;
 }
 
 Gpu::Gpu(Compilers& compilers, const std::string& choice)
     : compilers_(&compilers), worker_(compilers.options().program) {
   const DeviceList list = find_devices(worker_);
-  ordinal_ = choose_ordinal(list.devices, choice);
-  device_ = list.devices[ordinal_];
+  ordinal_ = choose_ordinal(list.cards, choice);
+  device_ = list.cards[ordinal_].device;
   harness_ticket_ = submit_own("harness/harness.cuh");
   compilers.dispatch();
 }

@@ -12,10 +12,13 @@ struct TuneOptions {
   std::vector<std::string> kernels;   ///< built-ins' names or specs' paths; every built-in if empty
   std::vector<std::string> problems;  ///< as `--problem` takes them
   Path store;
-  std::string device;
+  std::string device;  ///< as `--device` takes it
+  bool allows_mps = false;
+  bool retries = false;  ///< whether what faulted, hung or was timed on a shared card is measured again
   CacheMode cache = CacheMode::cold;
   SearchOptions search;  ///< its budget is shared by all the problems
   WorkerOptions workers;
+  double pace = 0;                  ///< a replayed trial takes this multiple of its recorded time
   Path recording;                   ///< where to write this run's trials, if anywhere
   std::vector<Path> priors;         ///< recordings that the search may learn from
   std::size_t counted_samples = 0;  ///< trials to count for each problem, beside the default and the winner

@@ -138,6 +138,7 @@ std::variant<Reply, Loss> Worker::receive_reply() {
   Reply reply = decode_reply(*bytes);
   if (const auto* refusal = std::get_if<Refusal>(&reply)) {
     if (refusal->is_input_error) throw InputError("{}", refusal->message);
+    if (refusal->is_out_of_memory) throw OutOfMemory("{}", refusal->message);
     throw EnvironmentError("{}", refusal->message);
   }
   return reply;

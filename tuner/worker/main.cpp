@@ -1,5 +1,6 @@
 // A worker process. The supervisor asks some only to compile, and one only to measure.
 #include <memory>
+#include <thread>
 
 #include "tuner/compile/build.h"
 #include "tuner/counting/build.h"
@@ -23,9 +24,16 @@ class Answers {
   }
   Reply operator()(const ListDevices& /*request*/) { return list_devices(); }
 
+  Reply operator()(const Claim& /*request*/) { return Done{}; }
+
+  Reply operator()(const Wait& request) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(request.seconds));
+    return Done{};
+  }
+
   Reply operator()(const OpenDevice& request) {
     use_device(request.ordinal);
-    bench_ = std::make_unique<Bench>(request.harness_cubin, list_devices().devices.at(request.ordinal));
+    bench_ = std::make_unique<Bench>(request.harness_cubin, list_devices().cards.at(request.ordinal).device);
     return Done{};
   }
 

@@ -25,7 +25,9 @@ Path beside(const Plan& plan, const char* name) { return Path(plan.source).paren
 class Pretender {
  public:
   Reply operator()(const DescribeCompiler& request) { return describe_compiler(request.compiler); }
-  Reply operator()(const ListDevices& /*request*/) { return DeviceList{.devices = {example_profile().device}}; }
+  Reply operator()(const ListDevices& /*request*/) { return DeviceList{.cards = {{example_profile().device}}}; }
+  Reply operator()(const Claim& /*request*/) { return Done{}; }
+  Reply operator()(const Wait& /*request*/) { return Done{}; }
   Reply operator()(const Calibrate& /*request*/) { return example_profile(); }
 
   Reply operator()(const Build& request) {
