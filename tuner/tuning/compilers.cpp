@@ -1,7 +1,5 @@
 #include "tuner/tuning/compilers.h"
 
-#include <sched.h>
-
 #include <algorithm>
 
 namespace rooftune {
@@ -14,11 +12,6 @@ constexpr std::size_t most_bytes_ahead = std::size_t{256} << 20;
 
 /// A cancelled build is left this long to finish, since a worker that is killed loses its precompiled header.
 constexpr double grace_seconds = 4;
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 std::size_t bytes_of(const Built& built) {
   constexpr std::size_t plan_bytes = 8192;
@@ -63,9 +56,12 @@ std::optional<BuiltBatch> receive(Worker& worker, const std::vector<QueuedBuild>
 
 }  // namespace
 
-Compilers::Compilers(WorkerOptions options) : options_(std::move(options)) {
-  if (options_.jobs == 0) options_.jobs = usable_cores();
-  for (unsigned job = 0; job <= options_.jobs; ++job) workers_.emplace_back(options_.program, compiler_niceness);
+Compilers::Compilers(WorkerOptions options) : options_(std::move(options)), sites_(sites_of(options_)) {
+  for (const Site& site : sites_) {
+    for (unsigned job = 0; job < site.jobs; ++job) workers_.emplace_back(site, compiler_niceness);
+  }
+  options_.jobs = workers_.size();
+  workers_.emplace_back(sites_.front(), compiler_niceness);
 }
 
 Compilers::~Compilers() {

@@ -10,12 +10,6 @@
 
 namespace rooftune {
 
-/// Which program the workers are, and how many compile at once; 0 is one a core.
-struct WorkerOptions {
-  Path program = installed_program("rooftune-worker");
-  unsigned jobs = 0;
-};
-
 class Compilers {
  public:
   using Ticket = std::uint64_t;
@@ -25,7 +19,9 @@ class Compilers {
   Compilers(const Compilers&) = delete;
   Compilers& operator=(const Compilers&) = delete;
 
+  /// Its `jobs` are those of all the sites together.
   [[nodiscard]] const WorkerOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
   const CompilerInfo& info(CompilerKind kind = CompilerKind::nvrtc);
   const std::string& version(CompilerKind kind = CompilerKind::nvrtc) { return info(kind).version; }
 
@@ -64,6 +60,7 @@ class Compilers {
   [[nodiscard]] bool has_room_ahead() const;
 
   WorkerOptions options_;
+  std::vector<Site> sites_;
   std::map<CompilerKind, CompilerInfo> info_;
   std::list<Worker> workers_;
   BuildQueue queue_;

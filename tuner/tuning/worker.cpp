@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -46,7 +47,22 @@ std::vector<std::string> environment_with(const Path& temporary_folder) {
   return settings;
 }
 
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
 }  // namespace
+
+std::vector<Site> sites_of(const WorkerOptions& options) {
+  std::vector<Site> sites = options.ranks;
+  if (sites.empty()) sites.push_back({.jobs = usable_cores()});
+  sites.front().program = options.program;
+  if (options.jobs != 0) {
+    for (Site& site : sites) site.jobs = options.jobs;
+  }
+  return sites;
+}
 
 void Worker::start() {
   std::vector<std::string> settings = environment_with(folder());
@@ -69,7 +85,7 @@ void Worker::start() {
   posix_spawnattr_init(&attributes);
   // In a group of its own a worker does not get the terminal's Ctrl-C, which would look like a crash.
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::string name = program_;
+  std::string name = site_.program;
   const std::array<char*, 2> arguments{name.data(), nullptr};
   pid_t process = 0;
   const int error = posix_spawn(&process, name.c_str(), &actions, &attributes, arguments.data(), environment.data());

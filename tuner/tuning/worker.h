@@ -7,11 +7,21 @@
 #include <variant>
 #include <vector>
 
+#include "tuner/cluster/site.h"
 #include "tuner/protocol/messages.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/stopwatch.h"
 
 namespace rooftune {
+
+struct WorkerOptions {
+  Path program = installed_program("rooftune-worker");
+  unsigned jobs = 0;        ///< how many compile at once at each site; 0 is one a core
+  std::vector<Site> ranks;  ///< under MPI, all of them in order, each with its share of its machine's cores
+};
+
+/// This process's site first, then those of the other ranks.
+std::vector<Site> sites_of(const WorkerOptions& options);
 
 /// The worker died or overran its deadline, and is gone.
 struct Loss {
@@ -23,10 +33,13 @@ struct Loss {
 class Worker {
  public:
   /// Starts nothing. A worker with `niceness` yields its core to the others.
-  explicit Worker(Path program, int niceness = 0) : program_(std::move(program)), niceness_(niceness) {}
+  explicit Worker(Site site, int niceness = 0) : site_(std::move(site)), niceness_(niceness) {}
+  explicit Worker(Path program) : Worker(Site{.program = std::move(program)}) {}
   ~Worker() { stop(); }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
+
+  [[nodiscard]] const Site& site() const { return site_; }
 
   /// Starts a process if there is none.
   void send(const Request& request, double deadline_seconds);
@@ -63,7 +76,7 @@ class Worker {
   std::variant<Reply, Loss> receive_reply();
   [[nodiscard]] double seconds_left() const { return deadline_seconds_ - since_request_.seconds(); }
 
-  Path program_;
+  Site site_;
   int niceness_;
   pid_t process_ = 0;
   std::optional<TemporaryFolder> folder_;
