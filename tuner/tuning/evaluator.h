@@ -32,6 +32,9 @@ class Evaluator {
   /// The fewest outstanding configurations that keep the compilers busy. A search that learns starts with no more.
   [[nodiscard]] virtual std::size_t parallelism() const { return capacity(); }
 
+  /// How many trials can be measured at once.
+  [[nodiscard]] virtual std::size_t cards() const { return 1; }
+
   /// The configurations of the space that earlier runs finished and that need no work, in the order they finished.
   [[nodiscard]] virtual std::vector<Assignment> remembered() const { return {}; }
 
