@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `check --measure` on an unchanged kernel, and on the same with a planted 10% slowdown. Needs an idle GPU."""
+"""Runs `check --measure` on an unchanged kernel, with a planted 10% slowdown, and on a speed-up. Needs an idle GPU."""
 
 import argparse
 import json
@@ -63,10 +63,11 @@ def planted_cycles(folder: Path) -> dict[int, int]:
 
 
 def gate(rooftune: str, folder: Path, runs: int, expected: str) -> bool:
-    """Whether every run gave `expected` for every problem. Exit codes cannot tell, since an edit is stale too."""
+    """Whether every run gave `expected` for every problem, and failed only if that is a slowdown."""
     start = time.perf_counter()
     documents = [run(rooftune, folder, "check", "--measure") for _ in range(runs)]
-    print(f"expecting {expected}: {(time.perf_counter() - start) / runs:.2f} s a run")
+    passes = sum(document["passed"] for document in documents)
+    print(f"expecting {expected}: {passes} of {runs} runs passed, in {(time.perf_counter() - start) / runs:.2f} s each")
     measured = [winner for document in documents for winner in document["measured"]]
     for problem in SIZES:
         own = [winner for winner in measured if winner["problem"] == problem]
@@ -77,13 +78,14 @@ def gate(rooftune: str, folder: Path, runs: int, expected: str) -> bool:
             f"{len(ratios)} attempts at {min(ratios):.3f} to {max(ratios):.3f} of that",
             flush=True,
         )
-    return all(winner["change"] == expected for winner in measured)
+    return passes == (0 if expected == "slower" else runs) and all(winner["change"] == expected for winner in measured)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooftune", default="build/rooftune")
     parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--speed-ups", type=int, default=3, help="runs after the slowdown is tuned and then removed")
     options = parser.parse_args()
     rooftune = str(Path(shutil.which(options.rooftune) or options.rooftune).absolute())
     with tempfile.TemporaryDirectory() as name:
@@ -94,7 +96,10 @@ def main() -> int:
         run(rooftune, folder, "tune", "scale.json")
         is_quiet = gate(rooftune, folder, options.runs, "unchanged")
         plant(folder, planted_cycles(folder))
-        return 0 if gate(rooftune, folder, options.runs, "slower") and is_quiet else 1
+        is_alert = gate(rooftune, folder, options.runs, "slower")
+        run(rooftune, folder, "tune", "scale.json")
+        plant(folder, {})
+        return 0 if gate(rooftune, folder, options.speed_ups, "faster") and is_quiet and is_alert else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "tuner/cli/stored_entries.h"
 #include "tuner/output/phrases.h"
@@ -11,7 +12,8 @@ namespace {
 
 /// What `check` found, for people and for programs.
 struct Findings {
-  bool passed = true;
+  std::size_t stale_count = 0;  ///< those that no measurement vouches for
+  bool has_other_fault = false;
   std::string text;
   Json document;
 };
@@ -34,13 +36,13 @@ void note_other_compilers(const std::vector<Entry>& entries, Compilers& compiler
 
 Findings check_staleness(const StoredResults& stored, const Arguments& arguments, Catalog& catalog) {
   const std::vector<Entry> missing = missing_entries(stored, catalog);
-  const std::vector<std::string> faults = complaints(stored, missing, arguments);
   const Json stale = stale_json(stored.entries);
   const Json missing_names = missing_json(stored, missing);
   const std::size_t current = stored.entries.size() - stale.size();
-  Findings findings{.passed = faults.empty(),
+  Findings findings{.stale_count = stale.size(),
+                    .has_other_fault = !missing_names.empty(),
                     .document = {{"current", current}, {"stale", stale}, {"missing", missing_names}}};
-  for (const std::string& fault : faults) findings.text += fault + "\n";
+  for (const std::string& fault : complaints(stored, missing, arguments)) findings.text += fault + "\n";
   findings.text += formatted("{} current, {} stale{}\n", counted(current, "winner"), stale.size(),
                              missing_names.empty() ? "" : formatted(", {} missing", missing_names.size()));
   return findings;
@@ -61,7 +63,7 @@ std::string measurement_line(const Remeasurement& record) {
                       100 * ((*seconds / stored_seconds) - 1));
   }
   if (!reason.empty()) line += ": " + reason;
-  if (change == Change::slower || change == Change::wrong) {
+  if (is_regression(change)) {
     line += ". Look into it with: " + reproducer(subject, active_knobs(*record.winner), record.entry->command_options);
   }
   return one_line(line) + "\n";
@@ -70,6 +72,7 @@ std::string measurement_line(const Remeasurement& record) {
 Json measurement_json(const Remeasurement& record) {
   Json node = entry_json(*record.entry);
   node["default_layout"] = is_default_layout_winner(record);
+  node["stale"] = !record.entry->stale_reason.empty();
   node["change"] = record.judgement.value().change;
   node["reason"] = record.judgement.value().reason;
   node["stored_seconds"] = record.winner->timing.value().seconds;
@@ -93,7 +96,16 @@ void add_measurements(const Remeasured& remeasured, Findings& findings) {
   findings.text += formatted("On the {}: {}\n", one_line(remeasured.device.name),
                              counts.empty() ? "no winner to measure (run `rooftune tune` on it)" : join(parts, ", "));
   findings.document["inconclusive"] = counts.contains(Change::inconclusive);
-  if (counts.empty() || counts.contains(Change::slower) || counts.contains(Change::wrong)) findings.passed = false;
+  findings.has_other_fault |= counts.empty() || std::ranges::any_of(std::views::keys(counts), is_regression);
+}
+
+void excuse_stale(const std::vector<Entry>& entries, const Remeasured& remeasured, Findings& findings) {
+  const auto excused = static_cast<std::size_t>(std::ranges::count_if(
+      entries, [&](const Entry& entry) { return !entry.stale_reason.empty() && vouches_for(remeasured, entry); }));
+  if (excused == 0) return;
+  findings.stale_count -= excused;
+  findings.text += formatted("Measuring excuses {}, which should be renewed: until then the header gives the default\n",
+                             counted(excused, "stale winner"));
 }
 
 }  // namespace
@@ -104,9 +116,13 @@ ExitCode check_command(const Arguments& arguments) {
   const StoredResults stored = load(arguments, catalog, compilers);
   note_other_compilers(stored.entries, compilers);
   Findings findings = check_staleness(stored, arguments, catalog);
-  if (arguments.measure)
-    add_measurements(remeasure(stored.entries, arguments.options.device, catalog, compilers), findings);
-  const bool passed = meets_min_efficiency(arguments, stored.entries) && findings.passed;
+  if (arguments.measure) {
+    const Remeasured remeasured = remeasure(stored.entries, arguments.options.device, catalog, compilers);
+    add_measurements(remeasured, findings);
+    excuse_stale(stored.entries, remeasured, findings);
+  }
+  const bool passed =
+      meets_min_efficiency(arguments, stored.entries) && findings.stale_count == 0 && !findings.has_other_fault;
   findings.document["passed"] = passed;
   emit(arguments, arguments.json ? indented_json(findings.document) : findings.text);
   return passed ? ExitCode::done : ExitCode::failed;

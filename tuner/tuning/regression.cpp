@@ -19,14 +19,16 @@ constexpr std::size_t most_attempts = 4;
 
 double allowance(const Timing& stored) { return std::max(allowed_share * stored.seconds, launch_scatter_seconds); }
 
-/// 1 for slower, -1 for not, and 0 if a low clock or the scatter of the rounds leaves it open.
+/// 1 for slower, -1 for not, and 0 if the scatter of the rounds leaves it open. A low clock or another program only
+/// ever adds time, so it leaves a slowdown open, but not a pass.
 int vote(const Timing& stored, const Trial& attempt) {
   if (!attempt.timing) return 0;
   const Timing& now = *attempt.timing;
   if (now.seconds <= stored.seconds + allowance(stored)) {
     return now.high_seconds < stored.seconds + (2 * allowance(stored)) ? -1 : 0;
   }
-  return !attempt.clock_dropped && now.low_seconds > stored.high_seconds ? 1 : 0;
+  const bool was_disturbed = attempt.clock_dropped || attempt.card_was_shared;
+  return !was_disturbed && now.low_seconds > stored.high_seconds ? 1 : 0;
 }
 
 /// So far from the limit that no other process could say otherwise.
@@ -35,6 +37,7 @@ bool is_clear_pass(const Timing& stored, const Trial& attempt) {
 }
 
 std::string doubt(const Timing& stored, const std::vector<Trial>& attempts) {
+  if (std::ranges::any_of(attempts, &Trial::card_was_shared)) return "another program used the GPU during timing";
   if (std::ranges::any_of(attempts, &Trial::clock_dropped)) return "the GPU's clock dropped during timing";
   std::vector<std::string> times;
   for (const Trial& attempt : attempts) {

@@ -13,6 +13,8 @@ constexpr auto enum_names(Change /*tag*/) {
   return std::array{"unchanged", "faster", "slower", "wrong", "inconclusive"};
 }
 
+constexpr bool is_regression(Change change) { return change == Change::slower || change == Change::wrong; }
+
 struct Judgement {
   Change change = Change::inconclusive;
   std::string reason;  ///< if it is wrong or inconclusive

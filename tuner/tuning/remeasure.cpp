@@ -100,4 +100,15 @@ Remeasured remeasure(const std::vector<Entry>& entries, const std::string& devic
   return remeasured;
 }
 
+bool vouches_for(const Remeasured& remeasured, const Entry& entry) {
+  const auto key_of = [](const Subject& subject) { return std::tie(subject.kernel, subject.problem, subject.cache); };
+  bool was_run = false;
+  for (const Remeasurement& record : remeasured.winners) {
+    if (key_of(record.entry->result.subject) != key_of(entry.result.subject)) continue;
+    if (is_regression(record.judgement.value().change) || !typical_seconds(record.attempts)) return false;
+    was_run = true;
+  }
+  return was_run;
+}
+
 }  // namespace rooftune

@@ -24,4 +24,8 @@ struct Remeasured {
 Remeasured remeasure(const std::vector<Entry>& entries, const std::string& device, Catalog& catalog,
                      Compilers& compilers);
 
+/// Whether today's code was seen to be right, and was not found slower, on the problem of `entry`, which may be another
+/// device's.
+bool vouches_for(const Remeasured& remeasured, const Entry& entry);
+
 }  // namespace rooftune

@@ -32,6 +32,12 @@ class Shipping : public Project {
     edit_stored([&](Result& result) { result.winner.value().timing = Timing{seconds, seconds, seconds}; });
   }
 
+  void copy_to_another_model(const Path& store) const {
+    Profile other = shelf().profile;
+    other.device.name = "Other";
+    save_result(save_profile(store, other), load_results(shelf(), "work").at(0));
+  }
+
   [[nodiscard]] Json change(int exit_code) const {
     return rooftune("check --measure", exit_code).at("measured").at(0).at("change");
   }
@@ -108,20 +114,37 @@ TEST_F(Shipping, MeasuringFailsASlowdownPassesASpeedUpAndStoresNothing) {
   EXPECT_EQ(change(0), "inconclusive");
 }
 
+TEST_F(Shipping, AnEditPassesMeasuringUnlessItIsSlowerButFailsThePlainCheck) {
+  rooftune("tune kernel.json");
+  copy_to_another_model(path("configs"));
+  write_file(path("factor.cuh"), "constexpr int factor = 3;");
+  store_time(12e-6);
+  EXPECT_EQ(rooftune("check", 1).at("stale").size(), 2);
+  EXPECT_EQ(change(0), "faster");
+  EXPECT_THAT(shell("rooftune check --measure").output,
+              AllOf(HasSubstr("Renew it with: rooftune tune"), HasSubstr("2 stale winners, which should be renewed")));
+  store_time(8e-6);
+  EXPECT_EQ(change(1), "slower");
+}
+
+TEST_F(Shipping, MeasuringDoesNotExcuseAStaleWinnerThatItCannotRun) {
+  rooftune("tune kernel.json");
+  write(pretended({20}));
+  EXPECT_EQ(change(1), "inconclusive");
+}
+
 TEST_F(Shipping, MeasuringTakesStaleWinnersTooAndFailsAWrongResult) {
   write(pretended({10}, {"passes", "errs_on_fresh_data"}));
   rooftune("tune kernel.json");
   write_file(path("factor.cuh"), "constexpr int factor = 3;");
-  EXPECT_EQ(change(1), "unchanged");
+  EXPECT_EQ(change(0), "unchanged");
   edit_stored([](Result& result) { result.winner.value().configuration["fate"] = "errs_on_fresh_data"; });
   EXPECT_EQ(change(1), "wrong");
 }
 
 TEST_F(Shipping, MeasuringFailsOnAGpuThatHasNoWinner) {
   rooftune("tune kernel.json");
-  Profile other = shelf().profile;
-  other.device.name = "Other";
-  save_result(save_profile(path("other"), other), load_results(shelf(), "work").at(0));
+  copy_to_another_model(path("other"));
   rooftune("check --store other");
   EXPECT_EQ(rooftune("check --measure --store other", 1).at("measured"), Json::array());
 }

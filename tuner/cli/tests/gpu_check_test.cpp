@@ -31,7 +31,7 @@ TEST_F(GpuCheck, TellsWhatAnEditDidToTheWinner) {
   tune(waiting(200));
   EXPECT_EQ(change_with(waiting(200), 0), "unchanged");
   EXPECT_EQ(change_with(waiting(300), 1), "slower");
-  EXPECT_EQ(change_with(waiting(100), 1), "faster");  // The edit has made it stale.
+  EXPECT_EQ(change_with(waiting(100), 0), "faster");
   EXPECT_EQ(change_with(waiting(200, 2), 1), "wrong");
 }
 

@@ -64,6 +64,7 @@ TEST(Regression, SaysWhyItCannotTell) {
     return judgement.reason;
   };
   EXPECT_THAT(reason({.timing = around(120), .clock_dropped = true}), HasSubstr("clock"));
+  EXPECT_THAT(reason({.timing = around(120), .card_was_shared = true}), HasSubstr("another program"));
   EXPECT_THAT(reason({.timing = around(110, 0.2)}), HasSubstr("scatter"));
   EXPECT_THAT(reason({.timing = around(100, 0.2)}), HasSubstr("scatter"));
   EXPECT_THAT(reason({.outcome = Outcome::launch_failed, .detail = "out of memory", .is_transient = true}),
