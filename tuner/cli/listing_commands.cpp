@@ -120,7 +120,10 @@ ExitCode devices_command(const Arguments& arguments) {
     Worker worker(arguments.options.workers.program);
     for (const Card& card : find_devices(worker).cards) {
       rows.push_back(device_row(formatted("GPU {}", rows.size()), card.device, Origin::measured));
-      document["present"].push_back(card.device);
+      rows.back().push_back(card.uuid + (card.is_under_mps ? " (under MPS)" : ""));
+      Json& described = document["present"].emplace_back(card.device);
+      described["uuid"] = card.uuid;
+      described["is_under_mps"] = card.is_under_mps;
     }
   } catch (const EnvironmentError& error) {
     text = formatted("{}\n", error.what());

@@ -1,8 +1,10 @@
 #include "tuner/gpu/devices.h"
 
 #include <array>
+#include <cstdlib>
 
 #include "tuner/gpu/driver.h"
+#include "tuner/support/files.h"
 
 namespace rooftune {
 namespace {
@@ -13,17 +15,21 @@ CUdevice device_at(int ordinal) {
   return handle;
 }
 
+std::string name_of(CUdevice handle) {
+  std::array<char, 256> name{};
+  check(driver().device_name(name.data(), name.size() - 1, handle), "describing the GPU");
+  return name.data();
+}
+
 Device describe(CUdevice handle) {
   const auto attribute = [&](CUdevice_attribute which) {
     int value = 0;
     check(driver().device_attribute(&value, which, handle), "describing the GPU");
     return value;
   };
-  std::array<char, 256> name{};
-  check(driver().device_name(name.data(), name.size() - 1, handle), "describing the GPU");
   std::size_t memory_bytes = 0;
   check(driver().device_memory(&memory_bytes, handle), "describing the GPU");
-  return {.name = name.data(),
+  return {.name = name_of(handle),
           .compute_capability = (10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
                                 attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
           .sm_count = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
@@ -38,7 +44,31 @@ Device describe(CUdevice handle) {
           .clock_hertz = 1e3 * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE)};
 }
 
+bool is_under_mps(CUdevice handle) {
+  // CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which the first headers and drivers of CUDA 12 lack.
+  constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
+  int is_enabled = 0;
+  if (driver().device_attribute(&is_enabled, mps_enabled, handle) == CUDA_SUCCESS) return is_enabled != 0;
+  const char* pipes = std::getenv("CUDA_MPS_PIPE_DIRECTORY");
+  std::error_code unreadable;
+  return std::filesystem::exists(Path(pipes != nullptr ? pipes : "/tmp/nvidia-mps") / "control", unreadable);
+}
+
 }  // namespace
+
+std::string uuid_of(int ordinal) {
+  const CUdevice handle = device_at(ordinal);
+  CUuuid uuid{};
+  // At the version that is resolved, this gives a MIG instance's own UUID and not its parent's.
+  check(driver().device_uuid(&uuid, handle), "describing the GPU");
+  std::string text = name_of(handle).find(" MIG ") == std::string::npos ? "GPU" : "MIG";
+  const char* byte = uuid.bytes;
+  for (const int group_bytes : {4, 2, 2, 2, 6}) {
+    text += '-';
+    for (int index = 0; index < group_bytes; ++index) text += formatted("{:02x}", static_cast<unsigned char>(*byte++));
+  }
+  return text;
+}
 
 DeviceList list_devices() {
   int version = 0;
@@ -46,7 +76,10 @@ DeviceList list_devices() {
   int count = 0;
   check(driver().device_count(&count), "listing GPUs");
   DeviceList list{.driver = formatted("{}.{}", version / 1000, version % 1000 / 10)};
-  for (int ordinal = 0; ordinal < count; ++ordinal) list.cards.push_back({.device = describe(device_at(ordinal))});
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    const CUdevice handle = device_at(ordinal);
+    list.cards.push_back({.device = describe(handle), .uuid = uuid_of(ordinal), .is_under_mps = is_under_mps(handle)});
+  }
   return list;
 }
 

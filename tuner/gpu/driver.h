@@ -20,11 +20,13 @@ namespace rooftune {
   FUNCTION(device_count, cuDeviceGetCount, 2000)             \
   FUNCTION(device_get, cuDeviceGet, 2000)                    \
   FUNCTION(device_name, cuDeviceGetName, 2000)               \
+  FUNCTION(device_uuid, cuDeviceGetUuid, 11040)              \
   FUNCTION(device_attribute, cuDeviceGetAttribute, 2000)     \
   FUNCTION(device_memory, cuDeviceTotalMem, 3020)            \
   FUNCTION(context_retain, cuDevicePrimaryCtxRetain, 7000)   \
   FUNCTION(context_set, cuCtxSetCurrent, 4000)               \
   FUNCTION(synchronize, cuStreamSynchronize, 2000)           \
+  FUNCTION(query, cuStreamQuery, 2000)                       \
   FUNCTION(memory_info, cuMemGetInfo, 3020)                  \
   FUNCTION(allocate, cuMemAlloc, 3020)                       \
   FUNCTION(release, cuMemFree, 3020)                         \
