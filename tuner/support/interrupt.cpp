@@ -1,32 +1,67 @@
 #include "tuner/support/interrupt.h"
 
-#include <csignal>
+#include <semaphore.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "tuner/support/cleanup.h"
 #include "tuner/support/errors.h"
 
 namespace rooftune {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+constexpr int interrupted_exit_code = 130;
+constexpr std::chrono::seconds time_to_unwind(1);
+constexpr timeval time_to_clean_up{.tv_sec = 0, .tv_usec = 800'000};
+
+std::atomic<bool> interrupted = false;
+sem_t first_signal;
+
+void on_signal(int /*number*/) {
+  if (!interrupted.exchange(true)) sem_post(&first_signal);
+}
+
+/// For a main thread that does not look at the flag: it may be deep in a parser, or waiting for a lock or a full pipe.
+[[noreturn]] void end_if_late(const std::function<void()>& report) {
+  while (sem_wait(&first_signal) != 0) {
+  }
+  std::this_thread::sleep_for(time_to_unwind);
+  // What follows can get stuck too.
+  std::signal(SIGALRM, [](int /*number*/) { std::_Exit(interrupted_exit_code); });
+  const itimerval limit{.it_value = time_to_clean_up};
+  setitimer(ITIMER_REAL, &limit, nullptr);
+  run_last_cleanups();
+  report();
+  while (wait(nullptr) > 0) {
+  }
+  std::_Exit(interrupted_exit_code);
+}
 
 }  // namespace
 
-void catch_interrupts() {
+void catch_interrupts(std::function<void()> report) {
+  sem_init(&first_signal, 0, 0);
+  std::thread(end_if_late, std::move(report)).detach();
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     struct sigaction before{};
     sigaction(number, nullptr, &before);
     // As under nohup.
-    if (number == SIGHUP && before.sa_handler == SIG_IGN) continue;
-    // A second signal ends the process at once, but writes to a closed pipe may go on while it unwinds.
-    action.sa_flags = number == SIGPIPE ? SA_RESTART : static_cast<int>(SA_RESTART | SA_RESETHAND);
-    sigaction(number, &action, nullptr);
+    if (number != SIGHUP || before.sa_handler != SIG_IGN) sigaction(number, &action, nullptr);
   }
 }
 
 void check_interrupt() {
-  if (interrupted != 0) throw Interrupted();
+  if (interrupted) throw Interrupted();
 }
 
 }  // namespace rooftune

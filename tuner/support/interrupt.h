@@ -1,9 +1,13 @@
 // SIGINT, SIGTERM, SIGHUP and SIGPIPE become an exception at a point where nothing is half done.
 #pragma once
 
+#include <functional>
+
 namespace rooftune {
 
-void catch_interrupts();
+/// A process that still runs a second after the signal is ended from another thread, which runs every pending Cleanup,
+/// calls `report`, and exits with 130. Further signals change nothing.
+void catch_interrupts(std::function<void()> report = [] {});
 
 /// Throws Interrupted once a signal has arrived.
 void check_interrupt();
