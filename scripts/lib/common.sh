@@ -34,7 +34,7 @@ configure() {
   local output
   require_packages g++=g++ cmake=cmake ninja-build=ninja nlohmann-json3-dev=nlohmann/json.hpp \
     libcli11-dev=CLI/CLI.hpp libspdlog-dev=spdlog/spdlog.h libfmt-dev=fmt/format.h libxxhash-dev=xxhash.h \
-    zlib1g-dev=zlib.h libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h
+    zlib1g-dev=zlib.h rapidjson-dev=rapidjson/reader.h libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h
   require_toolkit
   output=$(cmake -S "$root" --preset "$1" -DCUDAToolkit_ROOT="$toolkit" "${@:2}" 2>&1) ||
     fail 3 "CMake could not configure the build:"$'\n'"$output"
