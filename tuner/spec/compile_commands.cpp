@@ -5,6 +5,8 @@
 
 #include "tuner/spec/compiler_options.h"
 #include "tuner/spec/spec_node.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune {
 namespace {
@@ -21,7 +23,7 @@ struct Command {
 bool includes(const Path& file, const Path& header) {
   std::error_code missing;
   if (!fs::is_regular_file(file, missing)) return false;
-  std::istringstream lines(read_file(file));
+  std::istringstream lines(read_input(file, limits::source_bytes));
   const std::string name = header.filename();
   for (std::string line; std::getline(lines, line);) {
     const std::size_t start = line.find(name);
@@ -40,35 +42,44 @@ auto fitness(const Command& command, const Path& source) {
 }
 
 /// Replaces `@file` and nvcc's `--options-file file`, which CMake uses for include paths, by the words in the file.
-void add_words(const std::vector<std::string>& words, const Path& folder, int depth, std::vector<std::string>& all) {
-  constexpr int most_nested = 4;
-  constexpr std::size_t most_words = 1'000'000;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    std::string file;
-    if (word->starts_with('@')) {
-      file = word->substr(1);
-    } else if (word->starts_with("--options-file=") || word->starts_with("-optf=")) {
-      file = word->substr(word->find('=') + 1);
-    } else if ((*word == "--options-file" || *word == "-optf") && word + 1 != words.end()) {
-      file = *++word;
-    } else {
-      all.push_back(*word);
-      continue;
+struct ResponseFiles {
+  Path folder;
+  std::vector<std::string> all_words;
+  std::size_t files_read = 0;
+  std::size_t bytes_read = 0;
+
+  void add_words(const std::vector<std::string>& words) {
+    for (auto word = words.begin(); word != words.end(); ++word) {
+      if (word->starts_with('@')) {
+        add_file(folder / word->substr(1));
+      } else if (word->starts_with("--options-file=") || word->starts_with("-optf=")) {
+        add_file(folder / word->substr(word->find('=') + 1));
+      } else if ((*word == "--options-file" || *word == "-optf") && word + 1 != words.end()) {
+        add_file(folder / *++word);
+      } else {
+        all_words.push_back(*word);
+      }
     }
-    if (depth == most_nested || all.size() > most_words) {
-      throw InputError("{}: response files name each other without end", one_line((folder / file).string()));
-    }
-    add_words(split_command(read_file(folder / file)), folder, depth + 1, all);
   }
-}
+
+  void add_file(const Path& file) {
+    const std::string text = read_text(file, limits::response_files_bytes);
+    bytes_read += text.size();
+    if (++files_read > limits::response_files || bytes_read > limits::response_files_bytes) {
+      throw InputError("{}: the command has more than {} response files, or {} in them (do they name each other?)",
+                       one_line(file.string()), limits::response_files, limit_text(limits::response_files_bytes));
+    }
+    add_words(split_command(text));
+  }
+};
 
 std::vector<std::string> words_of(const Command& command) {
   std::vector<std::string> words;
   for (const Node& argument : command.entry.items_of("arguments")) words.push_back(argument.text());
   if (words.empty()) words = split_command(command.entry.at("command").text());
-  std::vector<std::string> all;
-  add_words(words, command.folder, 0, all);
-  return all;
+  ResponseFiles expansion{.folder = command.folder};
+  expansion.add_words(words);
+  return std::move(expansion.all_words);
 }
 
 }  // namespace
@@ -85,7 +96,8 @@ Path database_file(const Path& database) {
 CompilerOptions options_from_build(const Path& database, const Path& source, CompilerKind compiler) {
   const Path file = fs::absolute(database_file(database));
   const std::string label = one_line(file.lexically_normal().string());
-  const reader::Document document = reader::read_generated_document(file, label);
+  const reader::Document document =
+      reader::parse_generated_document(read_text(file, limits::compile_commands_bytes), label);
   std::error_code missing;
   std::vector<Command> commands;
   for (const Node& entry : Node(document, label).items()) {

@@ -8,14 +8,14 @@
 #include <set>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune {
 namespace {
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr std::string_view zip_magic = "PK";
-/// A file that is longer than its buffer by more is refused unread. A shorter one may have a header that explains it.
-constexpr std::size_t most_surplus_bytes = std::size_t{256} << 20U;
 
 using Shape = std::vector<std::int64_t>;
 
@@ -134,8 +134,8 @@ std::string read_data_file(const Path& path, const Buffer& buffer) {
   };
   std::error_code unknown;
   const std::uintmax_t file_bytes = std::filesystem::file_size(path, unknown);
-  if (!unknown && file_bytes > bytes + most_surplus_bytes) throw reject_length(file_bytes);
-  std::string content = read_file(path);
+  if (!unknown && file_bytes > bytes + limits::file_bytes) throw reject_length(file_bytes);
+  std::string content = read_input(path, bytes + limits::file_bytes);
   if (content.starts_with(zip_magic) && path.extension() == ".npz") {
     throw InputError("{}: is an archive of arrays (save the one for \"{}\" with numpy.save)", path.string(),
                      buffer.name);

@@ -3,13 +3,23 @@
 
 #include "tuner/spec/field_roles.h"
 #include "tuner/spec/t1_reader.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune {
 namespace reader {
 namespace {
 
+/// Reads the spec's own file or one that it includes, and adds the text to its digest.
+Document read_document(const Path& path, Spec& spec) {
+  const std::string text = read_text(path, limits::spec_bytes);
+  spec.digest = spec.digest.empty() ? digest({text}) : digest({spec.digest, text});
+  return parse_document(text, one_line(path.string()));
+}
+
 /// Puts the `let` and `buffers` of the files that the spec includes before its own.
-void merge_includes(Document& document, const Spec& spec) {
+void merge_includes(Document& document, Spec& spec) {
   Document merged = Document::object();
   const auto add_members = [&](const Document& from, const Node& root) {
     for (const char* key : {"let", "buffers"}) {
@@ -22,9 +32,8 @@ void merge_includes(Document& document, const Spec& spec) {
   const Node root(document, spec.label);
   for (const Node& file : root.items_of("include")) {
     const Path path = read_source(file, spec);
-    const std::string label = one_line(path.string());
-    const Document included = read_document(path, label);
-    const Node part(included, label);
+    const Document included = read_document(path, spec);
+    const Node part(included, one_line(path.string()));
     part.allow_keys({"let", "buffers"});
     add_members(included, part);
   }
@@ -109,7 +118,7 @@ void read_root(const Node& root, Spec& spec) {
 Spec read_spec(const Path& path) {
   Spec spec;
   spec.label = one_line(path.string());
-  reader::Document document = reader::read_document(path, spec.label);
+  reader::Document document = reader::read_document(path, spec);
   spec.path = std::filesystem::canonical(std::filesystem::absolute(path).parent_path()) / path.filename();
   if (reader::is_t1(document)) {
     reader::read_t1(std::move(document), spec);

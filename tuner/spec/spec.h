@@ -120,8 +120,9 @@ struct Budget {
 };
 
 struct Spec {
-  Path path;          ///< absolute
-  std::string label;  ///< the path as the user gave it, for messages
+  Path path;           ///< absolute
+  std::string label;   ///< the path as the user gave it, for messages
+  std::string digest;  ///< of its text and that of the files it includes, whatever their line ends
   std::string name;
   std::string description;
   Path source;  ///< absolute

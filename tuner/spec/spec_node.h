@@ -17,10 +17,10 @@ namespace rooftune::reader {
 using Document = nlohmann::ordered_json;
 
 /// Allows comments. Throws an InputError for bad syntax, with its line and column, and for a repeated key.
-Document read_document(const Path& path, const std::string& label);
+Document parse_document(std::string_view text, const std::string& label);
 
-/// The same for a file that a tool wrote, which may be large and is checked only for its syntax.
-Document read_generated_document(const Path& path, const std::string& label);
+/// The same for text that a tool wrote, which may be large and is checked only for its syntax and depth.
+Document parse_generated_document(std::string_view text, const std::string& label);
 
 /// A value in a document, which must outlive it. Each accessor throws an InputError if the value has another type.
 class Node {
@@ -42,6 +42,7 @@ class Node {
   [[nodiscard]] bool is_text() const { return value_->is_string(); }
   [[nodiscard]] bool is_boolean() const { return value_->is_boolean(); }
   [[nodiscard]] bool is_number() const { return value_->is_number(); }
+  [[nodiscard]] std::size_t size() const { return value_->size(); }
 
   void allow_keys(const std::vector<std::string>& keys) const;
   [[nodiscard]] Node at(const std::string& key) const;

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "tuner/spec/spec_node.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::reader {
 namespace {
@@ -19,7 +21,9 @@ class StructureCheck {
     if (event == Event::key) {
       add_key(parsed.get<std::string>());
     } else if (event == Event::object_start || event == Event::array_start) {
-      if (open_.size() == max_depth) throw InputError("{}: is nested more than {} deep", file_, max_depth);
+      if (open_.size() == limits::json_depth) {
+        throw InputError("{}: is nested more than {} deep", file_, limits::json_depth);
+      }
       if (!open_.empty()) check_room(++open_.back().containers);
       open_.emplace_back();
     } else {
@@ -30,10 +34,6 @@ class StructureCheck {
   }
 
  private:
-  static constexpr std::size_t max_depth = 64;
-  /// The parser's time grows with the square of these.
-  static constexpr std::size_t max_members = 8192;
-
   struct Container {
     std::set<std::string> keys;  ///< empty for a list
     std::string last_key;
@@ -41,9 +41,10 @@ class StructureCheck {
     std::size_t containers = 0;  ///< among its items
   };
 
+  /// The parser's time grows with the square of `members`.
   void check_room(std::size_t members) const {
-    if (members > max_members)
-      throw InputError("{}: has more than {} keys or objects side by side", file_, max_members);
+    if (members <= limits::spec_members) return;
+    throw InputError("{}: has more than {} keys or objects side by side", file_, limits::spec_members);
   }
 
   void add_key(const std::string& key) {
@@ -105,9 +106,6 @@ std::string explain(std::string_view message, std::string_view rest) {
 }
 
 Document parse(std::string_view text, const std::string& file, const Document::parser_callback_t& check) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError("{}: has null bytes, so it is UTF-16 or not text (save it as UTF-8)", file);
-  }
   try {
     return Document::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const Document::parse_error& error) {
@@ -122,19 +120,17 @@ Document parse(std::string_view text, const std::string& file, const Document::p
 
 }  // namespace
 
-Document read_document(const Path& path, const std::string& label) {
-  constexpr std::uintmax_t max_mebibytes = 4;
-  std::error_code unknown;
-  if (std::filesystem::file_size(path, unknown) > max_mebibytes << 20U && !unknown) {
-    throw InputError("{}: is larger than {} MiB, which no spec is (a recording goes after --replay)", label,
-                     max_mebibytes);
-  }
-  const std::string text = read_file(path);
+Document parse_document(std::string_view text, const std::string& label) {
   return parse(text, label, StructureCheck(label));
 }
 
-Document read_generated_document(const Path& path, const std::string& label) {
-  return parse(read_file(path), label, nullptr);
+Document parse_generated_document(std::string_view text, const std::string& label) {
+  try {
+    check_nesting(text);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", label, error.what());
+  }
+  return parse(text, label, nullptr);
 }
 
 }  // namespace rooftune::reader

@@ -1,6 +1,8 @@
 // A T1 file's source, macros and launch geometry.
 #include "tuner/spec/compiler_options.h"
 #include "tuner/spec/t1_reader.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::reader {
 namespace {
@@ -51,7 +53,7 @@ LaunchSpec read_geometry(const Node& kernel, const T1Names& names) {
 /// Kernel Tuner also defines `block_size_x`, `grid_size_x` and so on. One that the source does not name would only
 /// keep configurations from sharing a binary.
 void define_geometry(Spec& spec) {
-  const std::string source = read_file(spec.source);
+  const std::string source = read_text(spec.source, limits::source_bytes);
   std::set<std::string_view> identifiers;
   collect_identifiers(source, identifiers);
   const LaunchSpec& launch = spec.launches.front();

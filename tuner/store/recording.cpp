@@ -6,12 +6,13 @@
 #include "tuner/store/profile_json.h"
 #include "tuner/store/recording_foreign.h"
 #include "tuner/store/records_json.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune {
 namespace {
 
 constexpr std::string_view recording_format = "rooftune-recording";
-constexpr std::size_t expansion_limit_bytes = std::size_t{512} << 20U;
 constexpr double milliseconds_per_second = 1e3;
 
 const char* invalidity(Outcome outcome) {
@@ -110,13 +111,9 @@ void write_recording(const Path& path, const Recording& recording) {
 }
 
 Recording read_recording(const Path& path) {
-  std::error_code unknown;
-  if (std::filesystem::file_size(path, unknown) > expansion_limit_bytes && !unknown) {
-    throw InputError("{}: is larger than the limit of {} bytes", path.string(), expansion_limit_bytes);
-  }
-  std::string bytes = read_file(path);
+  std::string bytes = read_input(path, limits::recording_bytes);
   return within(path.string(), [&] {
-    return parse_recording(is_gzip(bytes) ? gunzip(bytes, expansion_limit_bytes) : std::move(bytes), path);
+    return parse_recording(is_gzip(bytes) ? gunzip(bytes, limits::recording_bytes) : std::move(bytes), path);
   });
 }
 

@@ -59,7 +59,8 @@ const LoadedSpec& Catalog::load(const std::string& kernel) {
   const Path identity = fs::weakly_canonical(fs::absolute(path, missing), missing);
   if (const auto known = specs_.find(identity); known != specs_.end()) return known->second;
 
-  LoadedSpec loaded{.spec = read_spec(path), .digest = digest({read_file(path)})};
+  LoadedSpec loaded{.spec = read_spec(path)};
+  loaded.digest = loaded.spec.digest;
   const bool is_builtin = fs::equivalent(path, builtin_path(loaded.spec.name), missing);
   loaded.location = is_builtin ? loaded.spec.name : loaded.spec.path.string();
   if (need_ == Need::code) {

@@ -82,7 +82,7 @@ TEST_F(ReadSpec, NamesTheCauseAndPlaceOfBadSyntax) {
   EXPECT_THAT(error("{'a': 1}"), StartsWith("line 1, column 2: JSON has no single quotes"));
   EXPECT_THAT(error("{\"a\": \"\xe9\"}"), StartsWith("line 1, column 9: the text is not UTF-8"));
   EXPECT_THAT(error(""), StartsWith("line 1, column 1: the file ends too early"));
-  EXPECT_THAT(error({"\xff\xfe{\0}\0", 6}), StartsWith("has null bytes, so it is UTF-16"));
+  EXPECT_THAT(error({"\xff\xfe{\0}\0", 6}), StartsWith("is UTF-16 or binary"));
   EXPECT_THAT(error("{\"a\": 1e999}"), StartsWith("number overflow"));
   EXPECT_THAT(error(std::string(100'000, '[')), StartsWith("is nested more than 64 deep"));
   EXPECT_THAT(error("[]"), StartsWith("expected an object"));

@@ -51,7 +51,7 @@ TEST_F(SharedParts, ABuildThatCannotBeReadIsNamed) {
   EXPECT_THAT(error_of(R"("compile_commands": "build")"), HasSubstr("there is no such build folder (configure"));
   write_file(path("build/compile_commands.json"), R"([{"directory": ".", "file": "a.cu", "command": "nvcc @a.rsp"}])");
   write_file(path("build/a.rsp"), "@a.rsp");
-  EXPECT_THAT(error_of(R"("compile_commands": "build")"), HasSubstr("without end"));
+  EXPECT_THAT(error_of(R"("compile_commands": "build")"), HasSubstr("do they name each other?"));
 }
 
 TEST_F(SharedParts, AnIncludedStructIsPassedByItsName) {
@@ -66,7 +66,8 @@ TEST_F(SharedParts, AnIncludedStructIsPassedByItsName) {
 }
 
 TEST_F(SharedParts, StatedLimitsAreRefused) {
-  EXPECT_THAT(error_in([&] { read_text(std::string((4 << 20) + 1, ' ')); }), HasSubstr("larger than 4 MiB"));
+  EXPECT_THAT(error_in([&] { read_text(std::string((4 << 20) + 1, ' ')); }),
+              HasSubstr("larger than the limit of 4 MiB"));
   std::string knobs = R"("knobs": {"last": {"values": [1]})";
   for (int knob = 0; knob < 256; ++knob) knobs += formatted(R"(, "k{}": {{"values": [1]}})", knob);
   EXPECT_THAT(error_of(knobs + "}"), HasSubstr("more than 256 knobs"));
