@@ -5,6 +5,10 @@
 
 namespace rooftune {
 
+/// Occupies the standard descriptors that the program was started without, so that no file gets one and is logged into.
+/// Writes to them still fail.
+void reserve_standard_streams();
+
 void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);

@@ -96,12 +96,14 @@ std::vector<Entry> replay(const Path& file, const TuneOptions& options) {
 
   recording.profile.origin = Origin::replay;
   log_note(formatted("replaying {}: nothing is measured", file.string()));
-  Campaign campaign(save_profile(options.store, recording.profile), options, recording.sweeps.size(),
-                    std::move(priors));
+  const Shelf shelf = save_profile(options.store, recording.profile);
+  Campaign campaign(shelf, options, recording.sweeps.size(), std::move(priors));
+  Pacer pacer(options.workers, options.pace);
   for (const Sweep& sweep : recording.sweeps) {
     std::vector<Assignment> configurations(sweep.trials.size());
     std::ranges::transform(sweep.trials, configurations.begin(), &Trial::configuration);
-    ReplayEvaluator evaluator(sweep);
+    Journal journal(shelf, sweep.subject.kernel, sweep.subject.problem);
+    ReplayEvaluator evaluator(sweep, journal, pacer);
     const Assignment& baseline = is_foreign(sweep.subject) ? sweep.subject.baseline : configurations.front();
     campaign.tune(sweep.subject, Space(configurations, baseline), evaluator, budget);
   }

@@ -1,40 +1,41 @@
+// Trials from a recording. They finish in the order that they were submitted, and none counts as measured. So a seed
+// decides the whole search, whichever worker is faster and whatever the journal has: that only spares the delays.
 #pragma once
 
+#include <deque>
 #include <map>
+#include <set>
 
+#include "tuner/store/journal.h"
 #include "tuner/tuning/evaluator.h"
+#include "tuner/tuning/pacer.h"
 
 namespace rooftune {
 
-/// Answers from a recorded sweep, which must outlive it, for the configurations that it has.
 class ReplayEvaluator : public Evaluator {
  public:
-  explicit ReplayEvaluator(const Sweep& sweep) {
-    for (const Trial& trial : sweep.trials) trials_[trial.configuration] = &trial;
-    for (const Trial& trial : sweep.finalists) confirmed_[trial.code_digest] = &trial;
-  }
+  /// The arguments must outlive it. It answers only for the sweep's configurations.
+  ReplayEvaluator(const Sweep& sweep, Journal& journal, Pacer& pacer);
 
-  [[nodiscard]] std::size_t capacity() const override { return 1; }
-  void submit(const Assignment& configuration) override { outstanding_ = trials_.at(configuration); }
-  Finished collect() override { return {.trial = *outstanding_}; }
-  void abandon() override {}
+  [[nodiscard]] std::size_t capacity() const override;
+  [[nodiscard]] std::size_t parallelism() const override;
+  [[nodiscard]] std::size_t cards() const override { return pacer_->width(); }
+  void submit(const Assignment& configuration) override;
+  Finished collect() override;
+  void abandon() override;
 
   /// A finalist that the recorded run did not confirm keeps the time of its trial.
-  std::vector<Trial> confirm(const std::vector<Trial>& finalists) override {
-    std::vector<Trial> trials = finalists;
-    for (Trial& trial : trials) {
-      const auto recorded = confirmed_.find(trial.code_digest);
-      if (recorded != confirmed_.end()) trial = as_twin_of(trial, *recorded->second);
-    }
-    return trials;
-  }
+  std::vector<Trial> confirm(const std::vector<Trial>& finalists) override;
 
   Trial try_other_sizes(Trial winner) override { return winner; }
 
  private:
+  Journal* journal_;
+  Pacer* pacer_;
   std::map<Assignment, const Trial*> trials_;
   std::map<std::string, const Trial*> confirmed_;
-  const Trial* outstanding_ = nullptr;
+  std::deque<const Trial*> outstanding_;
+  std::set<const Trial*> delayed_;  ///< those of them that the pacer still has
 };
 
 }  // namespace rooftune
