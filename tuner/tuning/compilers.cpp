@@ -141,18 +141,17 @@ void Compilers::finish(Worker& worker) {
 
 bool Compilers::has_room_ahead() const { return queue_.size() < lookahead() && finished_bytes_ < most_bytes_ahead; }
 
-bool Compilers::advance(Worker* other) {
+Worker* Compilers::advance(const std::vector<Worker*>& others) {
   while (work_ahead_ && has_room_ahead() && work_ahead_()) {
   }
   dispatch();
-  std::vector<Worker*> busy;
-  if (other != nullptr) busy.push_back(other);
+  std::vector<Worker*> busy = others;
   for (const auto& [worker, builds] : running_) busy.push_back(worker);
   Worker& ready = Worker::first_ready(busy);
-  if (&ready == other) return true;
+  if (!running_.contains(&ready)) return &ready;
   finish(ready);
   dispatch();
-  return false;
+  return nullptr;
 }
 
 Built Compilers::take(Ticket ticket) {

@@ -51,8 +51,9 @@ class Compilers {
   /// Forgets a build, finished or not.
   void cancel(Ticket ticket);
 
-  /// Waits for one worker to finish, and starts the next builds. Returns true instead if `other` is ready first.
-  bool advance(Worker* other = nullptr);
+  /// Waits for one worker to finish, starts the next builds and returns null, unless one of the `others` is ready
+  /// first. Then it returns that.
+  Worker* advance(const std::vector<Worker*>& others = {});
 
  private:
   Worker* worker_for(Urgency urgency);

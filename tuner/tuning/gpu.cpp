@@ -42,7 +42,7 @@ Gpu::Gpu(Compilers& compilers, const std::string& choice)
 
 template <class Answer>
 std::variant<Answer, Loss> Gpu::wait() {
-  while (!compilers_->advance(&worker_)) {
+  while (compilers_->advance({&worker_}) == nullptr) {
   }
   return worker_.receive<Answer>();
 }
