@@ -117,7 +117,7 @@ ExitCode check_command(const Arguments& arguments) {
   note_other_compilers(stored.entries, compilers);
   Findings findings = check_staleness(stored, arguments, catalog);
   if (arguments.measure) {
-    const Remeasured remeasured = remeasure(stored.entries, arguments.options.device, catalog, compilers);
+    const Remeasured remeasured = remeasure(stored.entries, arguments.options.cards, catalog, compilers);
     add_measurements(remeasured, findings);
     excuse_stale(stored.entries, remeasured, findings);
   }

@@ -7,7 +7,7 @@
 #include "tuner/store/profile_json.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/log.h"
-#include "tuner/tuning/gpu.h"
+#include "tuner/tuning/open_gpus.h"
 #include "tuner/tuning/preflight.h"
 #include "tuner/tuning/stored.h"
 

@@ -1,6 +1,7 @@
 // The command line's grammar, and the exit code of each kind of error.
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <mutex>
 
 #include "tuner/cli/commands.h"
 #include "tuner/spec/quantity.h"
@@ -116,8 +117,9 @@ class Grammar {
   }
 
   CLI::Option* add_gpu(CLI::App* command, const std::string& more_help = "") {
-    command->add_flag("--allow-mps", options_->allows_mps, "Run under MPS, where a fault can reach other clients");
-    return command->add_option("--device", options_->device,
+    command->add_flag("--allow-mps", options_->cards.allows_mps,
+                      "Run under MPS, where a fault can reach other clients");
+    return command->add_option("--device", options_->cards.devices,
                                "The GPU's ordinal or a part of its name" + more_help + " (default: the first)");
   }
 
@@ -273,24 +275,34 @@ class Grammar {
   std::map<std::string, Command> commands_;
 };
 
+ExitCode fail(bool json, ExitCode code, const std::string& message) {
+  log_error(message);
+  if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}});
+  return code;
+}
+
+/// By the command as it unwinds, or by the thread that ends a command that does not.
+void report_interrupt(bool json) {
+  static std::once_flag once;
+  std::call_once(once, fail, json, ExitCode::interrupted,
+                 "interrupted; finished trials are kept, and the same command resumes");
+}
+
 ExitCode run_command_line(int count, char** words) {
+  reserve_standard_streams();
   const bool json = std::find(words, words + count, std::string_view("--json")) != words + count;
-  const auto fail = [&](ExitCode code, const std::string& message) {
-    log_error(message);
-    if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}});
-    return code;
-  };
   try {
+    catch_interrupts([json] { report_interrupt(json); });
     Arguments arguments;
     const std::optional<Command> command = Grammar(arguments).parse(count, words);
-    catch_interrupts();
     return command ? (*command)(arguments) : ExitCode::done;
   } catch (const Interrupted&) {
-    return fail(ExitCode::interrupted, "interrupted; finished trials are kept, and the same command resumes");
+    report_interrupt(json);
+    return ExitCode::interrupted;
   } catch (const InputError& error) {
-    return fail(ExitCode::bad_input, error.what());
+    return fail(json, ExitCode::bad_input, error.what());
   } catch (const std::exception& error) {
-    const ExitCode code = fail(ExitCode::no_environment, error.what());
+    const ExitCode code = fail(json, ExitCode::no_environment, error.what());
     if (std::string_view(error.what()).starts_with("no usable GPU")) {
       log_note(formatted(without_a_gpu, std::filesystem::weakly_canonical(installed_store()).string()));
     }

@@ -31,10 +31,7 @@ std::vector<Trial> stored_peers(const Run& run, const Path& store) {
 ExitCode tune_command(const Arguments& arguments) {
   const TuneOptions& options = arguments.options;
   std::vector<Entry> entries = arguments.replay.empty() ? tune(options) : replay(arguments.replay, options);
-  for (Entry& entry : entries) {
-    entry.command_options = command_options(options.device, options.store);
-    credit_counted_work(entry);
-  }
+  for (Entry& entry : entries) credit_counted_work(entry);
   emit(arguments, arguments.json ? indented_json(report_json(entries)) : summary_text(entries));
   const bool all_won = std::ranges::all_of(entries, [](const Entry& entry) { return entry.result.winner.has_value(); });
   return meets_min_efficiency(arguments, entries) && all_won ? ExitCode::done : ExitCode::failed;
@@ -49,7 +46,7 @@ ExitCode run_command(const Arguments& arguments) {
                          .winner = run.trial,
                          .bound = run.bound,
                          .samples = stored_peers(run, arguments.options.store)},
-              .command_options = command_options(arguments.options.device, arguments.options.store)};
+              .command_options = command_options(arguments.options.cards.devices, arguments.options.store)};
   credit_counted_work(entry);
   emit(arguments, arguments.json ? indented_json(trial_json(entry, run.trial)) : trial_text(entry, run.trial));
   return meets_min_efficiency(arguments, {entry}) && run.trial.timing ? ExitCode::done : ExitCode::failed;

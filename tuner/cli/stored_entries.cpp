@@ -9,7 +9,7 @@ namespace rooftune {
 namespace {
 
 CommandOptions options_of(const Arguments& arguments) {
-  return command_options(arguments.options.device, arguments.options.store);
+  return command_options(arguments.options.cards.devices, arguments.options.store);
 }
 
 std::string untuned_text(const LoadedSpec& loaded, const CommandOptions& options) {

@@ -58,7 +58,7 @@ std::vector<Result> public_results(const std::vector<Entry>& entries) {
 TuneOptions options_for(const TuneRequest& request) {
   TuneOptions options{.problems = request.problems,
                       .store = request.store,
-                      .device = request.device,
+                      .cards = {.devices = request.device},
                       .cache = request.warm_cache ? CacheMode::warm : CacheMode::cold};
   if (!request.kernel.empty()) options.kernels.push_back(request.kernel);
   options.search.seed = request.seed;

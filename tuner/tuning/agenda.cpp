@@ -67,7 +67,12 @@ void check_specs(Agenda& agenda, Compilers& compilers, Gpu& gpu) {
   }
   // A reference that fails on the GPU is a bad spec too.
   for (const Upcoming& problem : agenda) {
-    if (!has_same_workload(problem)) Examiner(*problem.job, problem.subject.cache, compilers, gpu).load(sweep_seed);
+    if (has_same_workload(problem)) continue;
+    try {
+      Examiner(*problem.job, problem.subject.cache, compilers, gpu).load(sweep_seed);
+    } catch (const OutOfMemory&) {
+      continue;  // That stops only this problem, in its turn.
+    }
   }
 }
 

@@ -62,6 +62,15 @@ void warn_of_impossible(Result& result, const std::vector<Trial>& trials) {
                 barred, trials.size(), duration_text(result.bound.floor_seconds)));
 }
 
+void warn_of_shared_card(Result& result, const std::vector<Trial>& trials) {
+  const auto shared = std::ranges::count_if(trials, &Trial::card_was_shared);
+  if (shared == 0) return;
+  result.warnings.push_back(
+      formatted("{} of {} configurations were timed while another program used the GPU, so one of them could be "
+                "faster than it seemed. Time them again with `tune --retry`.",
+                shared, trials.size()));
+}
+
 template <class Visit>
 void for_each_trial(Result& result, Visit visit) {
   if (result.winner) visit(*result.winner);
@@ -81,6 +90,7 @@ void analyze(Result& result, const std::vector<Trial>& trials) {
   add_trials_warnings(result, trials);
   warn_of_dissent(result, trials);
   warn_of_impossible(result, trials);
+  warn_of_shared_card(result, trials);
   for_each_trial(result, [](Trial& trial) {
     trial.warnings.clear();
     trial.detail = clipped(trial.detail);

@@ -31,6 +31,14 @@ Result with_widest_findings(Result result, const std::optional<Result>& stored) 
   return result;
 }
 
+/// Whether the final shared the card with another program, while the stored winner is current and had it to itself.
+bool is_less_sure(const std::vector<Trial>& finalists, const Subject& subject, const std::optional<Result>& stored) {
+  if (!stored || !stored->winner || stored->winner->card_was_shared) return false;
+  return std::ranges::any_of(finalists, &Trial::card_was_shared) &&
+         stored->subject.workload_fingerprint == subject.workload_fingerprint &&
+         std::ranges::count(finalists, stored->winner->fingerprint, &Trial::fingerprint) > 0;
+}
+
 std::vector<Trial*> countable_trials(Result& result) {
   std::vector<Trial*> trials;
   for (std::optional<Trial>* trial : {&result.winner, &result.baseline}) {
@@ -73,6 +81,7 @@ std::optional<Result> stored_result(const Shelf& shelf, const Subject& subject) 
 Campaign::Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems, std::vector<Recording> priors)
     : shelf_(std::move(shelf)),
       options_(&options),
+      command_options_(command_options(options.cards.devices, options.store.string())),
       problems_(problems),
       priors_(std::move(priors)),
       recording_{.profile = shelf_.profile} {
@@ -94,8 +103,7 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
   Knowledge known{.stored = stored_result(shelf_, subject)};
   std::optional<Result>& stored = known.stored;
   if (search.strategy == StrategyKind::guided) known.priors = priors_for(subject, shelf_, priors_);
-  Progress progress(subject, planned_trials(search, subject), search.budget_seconds,
-                    command_options(options_->device, options_->store.string()));
+  Progress progress(subject, planned_trials(search, subject), search.budget_seconds, command_options_);
   progress.starting_from(known.priors.size());
   auto [sweep, result] = tune_problem(subject, space, shelf_.profile, evaluator, search, known, progress);
   if (options_->counted_samples > 0)
@@ -103,9 +111,26 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
   if (stored && stored->subject.workload_fingerprint == subject.workload_fingerprint) {
     for (Trial* trial : countable_trials(result)) take_counts(*trial, countable_trials(*stored));
   }
+  if (is_less_sure(sweep.finalists, subject, stored)) {
+    log_warning(
+        formatted("{}: another program used the GPU during the final, so the stored result stays (tune again once the "
+                  "GPU is free)",
+                  subject_text(subject)));
+    result = *stored;
+  }
   if (is_worth_storing(result)) save_result(shelf_, with_widest_findings(result, stored));
-  entries_.push_back({.profile = shelf_.profile, .result = std::move(result)});
+  add_entry(std::move(result));
   if (!options_->recording.empty()) recording_.sweeps.push_back(std::move(sweep));
+}
+
+void Campaign::pass_over(const Subject& subject, const std::string& reason) {
+  log_error(formatted("{}: {}", subject_text(subject), reason));
+  add_entry({.subject = subject, .bound = bound(subject.work, shelf_.profile, subject.cache), .warnings = {reason}});
+  if (!options_->recording.empty()) recording_.sweeps.push_back({.subject = subject});
+}
+
+void Campaign::add_entry(Result result) {
+  entries_.push_back({.profile = shelf_.profile, .result = std::move(result), .command_options = command_options_});
 }
 
 std::vector<Trial*> Campaign::trials_to_count() { return countable_trials(entries_.back().result); }

@@ -24,6 +24,9 @@ class Campaign {
   /// `own` is the spec's, and is not shared.
   void tune(const Subject& subject, const Space& space, Evaluator& evaluator, const Budget& own = {});
 
+  /// Counts a problem as done, with no winner and nothing stored.
+  void pass_over(const Subject& subject, const std::string& reason);
+
   /// The trials of the latest problem that the counting pass is for. They last as long as the campaign.
   std::vector<Trial*> trials_to_count();
 
@@ -34,8 +37,11 @@ class Campaign {
   std::vector<Entry> finish();
 
  private:
+  void add_entry(Result result);
+
   Shelf shelf_;
   const TuneOptions* options_;
+  CommandOptions command_options_;
   std::size_t problems_;
   std::vector<Recording> priors_;
   Stopwatch stopwatch_;

@@ -48,13 +48,24 @@ Trial merge_rounds(const std::vector<Trial>& rounds) {
     data.second = median(across_rounds([&](const Trial& round) { return round.data_seconds.at(data.first); }));
   }
   merged.clock_dropped = std::ranges::any_of(rounds, &Trial::clock_dropped);
+  merged.card_was_shared = std::ranges::any_of(rounds, &Trial::card_was_shared);
   return merged;
 }
 
 }  // namespace
 
+std::optional<Trial> refusal(const Candidate& candidate, const Device& device) {
+  std::optional<std::string> limit = exceeded_limit(candidate.executable, device);
+  if (!limit) return std::nullopt;
+  Trial trial = candidate.trial;
+  trial.outcome = Outcome::launch_failed;
+  trial.detail = std::move(*limit);
+  return trial;
+}
+
 void Examiner::load(std::uint64_t seed) {
   if (loaded_seed_ == seed) return;
+  loaded_seed_.reset();
   const Spec& spec = job_->spec();
   Prepare workload = PendingWorkload(*job_, seed, *compilers_).finish();
   data_names_ = names_in(workload.workload.data);
@@ -96,6 +107,7 @@ Trial Examiner::finish() {
   trial.output_signature = measurement.output_signature;
   trial.is_transient = measurement.is_transient;
   trial.clock_dropped = measurement.clock_dropped;
+  trial.card_was_shared = measurement.card_was_shared;
   trial.warnings = warnings_;
   if (trial.outcome != Outcome::correct) return trial;
   std::vector<Timing> timings;
@@ -107,23 +119,18 @@ Trial Examiner::finish() {
   return trial;
 }
 
-std::optional<Trial> Examiner::start(Candidate candidate) {
-  if (auto limit = exceeded_limit(candidate.executable, job_->task().device)) {
-    candidate.trial.outcome = Outcome::launch_failed;
-    candidate.trial.detail = std::move(*limit);
-    return std::move(candidate.trial);
-  }
+void Examiner::start(Candidate candidate) {
   load(sweep_seed);
   // One data set settles a mean only if it alone outweighs the best's sum.
   const double sets = job_->spec().score == Score::mean ? static_cast<double>(data_names_.size()) : 1;
   start_measuring(std::move(candidate),
                   best_seconds_ ? std::optional(loser_ratio * sets * *best_seconds_) : std::nullopt);
-  return std::nullopt;
 }
 
 Trial Examiner::examine(const Candidate& candidate) {
-  std::optional<Trial> refused = start(candidate);
-  return refused ? std::move(*refused) : finish();
+  if (std::optional<Trial> refused = refusal(candidate, job_->task().device)) return std::move(*refused);
+  start(candidate);
+  return finish();
 }
 
 std::vector<Trial> Examiner::confirm(const std::vector<Candidate>& finalists) {

@@ -11,6 +11,9 @@ struct Candidate {
   Executable executable;
 };
 
+/// The trial of a candidate whose launches exceed a limit of the device.
+std::optional<Trial> refusal(const Candidate& candidate, const Device& device);
+
 class Examiner {
  public:
   /// The arguments must outlive it. Nothing reaches the GPU until something is measured.
@@ -23,8 +26,8 @@ class Examiner {
   /// The candidate's trial, completed on the sweep's data.
   Trial examine(const Candidate& candidate);
 
-  /// The same in two steps, between which the GPU works. `start` gives the trial at once if it needs no GPU.
-  std::optional<Trial> start(Candidate candidate);
+  /// The same in two steps, between which the GPU works, for a candidate with no `refusal`.
+  void start(Candidate candidate);
   Trial finish();
 
   /// Shuffled rounds on fresh data. Each round verifies again; a time is the median of the rounds.

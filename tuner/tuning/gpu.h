@@ -1,20 +1,27 @@
 // The measuring worker of one GPU. A worker that is lost is replaced, and given its data again, when next needed.
 #pragma once
 
+#include <memory>
+
 #include "tuner/tuning/compilers.h"
 
 namespace rooftune {
 
-/// Throws an EnvironmentError if there is no driver or no GPU.
-DeviceList find_devices(Worker& worker);
+/// For starting the driver, opening a card or calibrating it.
+constexpr double driver_deadline_seconds = 120;
 
 class Gpu {
  public:
-  /// `choice` is an ordinal or a unique part of a name; the first GPU if empty. The compilers, which must outlive it,
-  /// are kept busy while it works.
-  Gpu(Compilers& compilers, const std::string& choice);
+  /// `worker` sees the card under `ordinal`. The compilers, which must outlive it, are kept busy while it works.
+  Gpu(Compilers& compilers, std::unique_ptr<Worker> worker, int ordinal, Device device);
 
   [[nodiscard]] const Device& device() const { return device_; }
+
+  /// Such as "GPU 1", or "GPU 0 of rank 3".
+  [[nodiscard]] std::string label() const;
+
+  /// To wait for, after `start_measuring`.
+  [[nodiscard]] Worker& worker() const { return *worker_; }
 
   /// Starts to compile what `calibrate` needs.
   void expect_calibration();
@@ -33,6 +40,12 @@ class Gpu {
   Counted count(const Count& request, double deadline_seconds);
 
  private:
+  /// Waits until no other rooftune process is working on the card. It is then this one's for one request.
+  std::variant<Done, Loss> claim();
+
+  /// The same, after running `set_up` on a new worker if there is none or it has died.
+  void claim_or_replace(const std::function<void()>& set_up);
+
   template <class Question>
   std::variant<typename Question::Answer, Loss> ask(const Question& question, double deadline_seconds);
 
@@ -45,8 +58,8 @@ class Gpu {
   std::vector<std::string> load_workload();
 
   Compilers* compilers_;
-  Worker worker_;
-  int ordinal_ = 0;
+  std::unique_ptr<Worker> worker_;
+  int ordinal_;
   Device device_;
   Compilers::Ticket harness_ticket_ = 0;
   std::optional<Compilers::Ticket> probes_ticket_;

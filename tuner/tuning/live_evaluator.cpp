@@ -32,60 +32,79 @@ Trial trial_of(const Job& job, const Built& built, const Assignment& configurati
           .warnings = built.was_given_up ? std::vector<std::string>{given_up_warning} : std::vector<std::string>{}};
 }
 
-LiveEvaluator::LiveEvaluator(Orders& orders, Compilers& compilers, Gpu& gpu)
+LiveEvaluator::LiveEvaluator(Orders& orders, Compilers& compilers, std::span<Gpu> gpus)
     : orders_(&orders),
       job_(&orders.job()),
       journal_(&orders.journal()),
       compilers_(&compilers),
-      gpu_(&gpu),
-      examiner_(*job_, orders.cache(), compilers, gpu) {}
+      gpus_(gpus),
+      crew_(*job_, orders.cache(), compilers, gpus) {}
 
 void LiveEvaluator::submit(const Assignment& configuration) { pending_.push_back(orders_->place(configuration)); }
 
-LiveEvaluator::Started LiveEvaluator::start(const Order& order) {
-  if (!order.ticket) return {.trial = *journal_->find(orders_->key_for(order.fingerprint))};
-  Built built = compilers_->take(*order.ticket);
-  Trial trial = trial_of(*job_, built, order.configuration, order.fingerprint);
-  if (!built.executable) return {.trial = std::move(trial), .was_measured = true};
-  const auto twin = by_code_.find(trial.code_digest);
-  return {.trial = twin != by_code_.end() ? as_twin_of(trial, twin->second)
-                                          : examiner_.start({std::move(trial), std::move(*built.executable)}),
-          .was_measured = true};
+void LiveEvaluator::settle(Trial trial, bool was_measured) {
+  if (was_measured && !trial.is_transient) journal_->append(orders_->key_for(trial.fingerprint), trial);
+  if (const Trial* failed = journal_->find(orders_->key_for(trial.code_digest))) trial = as_twin_of(trial, *failed);
+  crew_.note(trial);
+  by_code_.emplace(trial.code_digest, trial);
+  finished_.push_back({.trial = std::move(trial), .was_measured = was_measured});
 }
 
-void LiveEvaluator::start_next() {
+void LiveEvaluator::start(const Order& order) {
+  if (!order.ticket) {
+    settle(*journal_->find(orders_->key_for(order.fingerprint)), false);
+    return;
+  }
+  Built built = compilers_->take(*order.ticket);
+  Trial trial = trial_of(*job_, built, order.configuration, order.fingerprint);
+  const std::string code = trial.code_digest;
+  if (!built.executable) {
+    settle(std::move(trial), true);
+  } else if (by_code_.contains(code)) {
+    settle(as_twin_of(trial, by_code_.at(code)), true);
+  } else if (being_measured_.contains(code)) {
+    being_measured_.at(code).push_back(std::move(trial));
+  } else if (std::optional<Trial> refused = crew_.start({std::move(trial), std::move(*built.executable)})) {
+    settle(std::move(*refused), true);
+  } else {
+    being_measured_.try_emplace(code);
+  }
+}
+
+void LiveEvaluator::start_ready() {
   const auto is_ready = [&](const Order& order) { return !order.ticket || compilers_->is_finished(*order.ticket); };
-  const auto ready = std::ranges::find_if(pending_, is_ready);
-  // The first to be submitted goes first, since its time sets the deadline of the rest.
-  if (ready == pending_.end() || (by_code_.empty() && ready != pending_.begin())) return;
-  started_ = start(*ready);
-  pending_.erase(ready);
+  while (crew_.busy() < crew_.size()) {
+    const auto ready = std::ranges::find_if(pending_, is_ready);
+    // The first to be submitted goes first and alone, since its time sets the deadline of the rest.
+    if (ready == pending_.end() || (by_code_.empty() && (ready != pending_.begin() || crew_.busy() > 0))) return;
+    const Order order = std::move(*ready);
+    pending_.erase(ready);
+    start(order);
+  }
 }
 
 Finished LiveEvaluator::collect() {
   if (first_step_) std::exchange(first_step_, nullptr)();
-  if (!started_) start_next();
-  while (!started_) {
-    compilers_->advance();
-    start_next();
+  // The cards work on the next ones while the search thinks about this one.
+  for (start_ready(); finished_.empty(); start_ready()) {
+    const std::optional<Trial> trial = crew_.advance();
+    if (!trial) continue;
+    settle(*trial, true);
+    const auto twins = being_measured_.extract(trial->code_digest);
+    for (const Trial& twin : twins.mapped()) settle(as_twin_of(twin, *trial), true);
   }
-  auto [known, was_measured] = std::exchange(started_, std::nullopt).value();
-  Trial trial = known ? std::move(*known) : examiner_.finish();
-  if (was_measured && !trial.is_transient) journal_->append(orders_->key_for(trial.fingerprint), trial);
-  if (const Trial* failed = journal_->find(orders_->key_for(trial.code_digest))) trial = as_twin_of(trial, *failed);
-  examiner_.note(trial);
-  by_code_.emplace(trial.code_digest, trial);
-  // The GPU works on the next while the search thinks about this one.
-  start_next();
-  return {.trial = std::move(trial), .was_measured = was_measured};
+  Finished next = std::move(finished_.front());
+  finished_.pop_front();
+  return next;
 }
 
 void LiveEvaluator::abandon() {
   for (const Order& order : std::exchange(pending_, {})) {
     if (order.ticket) compilers_->cancel(*order.ticket);
   }
-  if (started_ && !started_->trial) examiner_.finish();
-  started_.reset();
+  crew_.abandon();
+  being_measured_.clear();
+  finished_.clear();
 }
 
 std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
@@ -114,11 +133,11 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
     candidates.push_back(
         {trial_of(*job_, built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
   }
-  trials = examiner_.confirm(candidates);
+  trials = crew_.first().confirm(candidates);
   // A failure counts against the machine code, so that a race gets no second chance under another configuration.
   for (const Trial& trial : trials) {
-    if (!trial.is_transient)
-      journal_->append(trial.timing ? confirmed_key(trial) : orders_->key_for(trial.code_digest), trial);
+    if (trial.is_transient || (trial.timing && trial.card_was_shared)) continue;
+    journal_->append(trial.timing ? confirmed_key(trial) : orders_->key_for(trial.code_digest), trial);
   }
   return trials;
 }
@@ -129,8 +148,8 @@ Trial LiveEvaluator::try_other_sizes(Trial winner) {
     std::string failure;
     try {
       Orders orders(other, orders_->cache(), workload_digest(other), *compilers_, *journal_);
-      LiveEvaluator evaluator(orders, *compilers_, *gpu_);
-      evaluator.examiner_.verify_only();
+      LiveEvaluator evaluator(orders, *compilers_, gpus_.first(1));
+      evaluator.crew_.first().verify_only();
       evaluator.submit(winner.configuration);
       const Trial trial = evaluator.collect().trial;
       if (!trial.timing) failure = failure_text(trial);

@@ -1,11 +1,12 @@
-// Trials on a GPU, with the compilers running ahead of it. What the journal has is not measured again, and neither is
+// Trials on GPUs, with the compilers running ahead of them. What the journal has is not measured again, and neither is
 // machine code that another configuration already had.
 #pragma once
 
+#include <deque>
 #include <list>
 
+#include "tuner/tuning/crew.h"
 #include "tuner/tuning/evaluator.h"
-#include "tuner/tuning/examiner.h"
 #include "tuner/tuning/orders.h"
 
 namespace rooftune {
@@ -15,14 +16,15 @@ Trial trial_of(const Job& job, const Built& built, const Assignment& configurati
 
 class LiveEvaluator : public Evaluator {
  public:
-  /// The arguments must outlive it.
-  LiveEvaluator(Orders& orders, Compilers& compilers, Gpu& gpu);
+  /// The arguments must outlive it. The GPUs are of one model, and the first holds the finals.
+  LiveEvaluator(Orders& orders, Compilers& compilers, std::span<Gpu> gpus);
 
   /// `step` is put off until the first configurations are compiling, and comes before anything is measured or stored.
   void begin_with(std::function<void()> step) { first_step_ = std::move(step); }
 
-  [[nodiscard]] std::size_t capacity() const override { return compilers_->lookahead(); }
-  [[nodiscard]] std::size_t parallelism() const override { return compilers_->options().jobs + 1; }
+  [[nodiscard]] std::size_t capacity() const override { return compilers_->lookahead() + cards() - 1; }
+  [[nodiscard]] std::size_t parallelism() const override { return compilers_->options().jobs + cards(); }
+  [[nodiscard]] std::size_t cards() const override { return crew_.size(); }
   [[nodiscard]] std::vector<Assignment> remembered() const override { return orders_->remembered(); }
   void submit(const Assignment& configuration) override;
   Finished collect() override;
@@ -31,25 +33,23 @@ class LiveEvaluator : public Evaluator {
   Trial try_other_sizes(Trial winner) override;
 
  private:
-  /// The trial that `collect` returns next.
-  struct Started {
-    std::optional<Trial> trial;  ///< nothing while the GPU has it
-    bool was_measured = false;
-  };
+  /// Starts on the outstanding configurations that are ready, as far as there are idle cards.
+  void start_ready();
+  void start(const Order& order);
 
-  /// Starts on an outstanding configuration, if one is ready.
-  void start_next();
-  Started start(const Order& order);
+  /// Journals a trial that was measured, and readies it and its twins for `collect`.
+  void settle(Trial trial, bool was_measured);
 
   Orders* orders_;
   const Job* job_;
   Journal* journal_;
   Compilers* compilers_;
-  Gpu* gpu_;
-  Examiner examiner_;
+  std::span<Gpu> gpus_;
+  Crew crew_;
   std::function<void()> first_step_;
   std::list<Order> pending_;
-  std::optional<Started> started_;
+  std::map<std::string, std::vector<Trial>> being_measured_;  ///< by machine code, with the twins that wait for it
+  std::deque<Finished> finished_;
   std::map<std::string, Trial> by_code_;
 };
 

@@ -5,6 +5,7 @@
 #include "tuner/store/store.h"
 #include "tuner/tuning/examiner.h"
 #include "tuner/tuning/live_evaluator.h"
+#include "tuner/tuning/open_gpus.h"
 #include "tuner/tuning/staleness.h"
 
 namespace rooftune {
@@ -79,9 +80,9 @@ void control_slowdowns(std::vector<Remeasurement>& winners, Gpu& gpu) {
 
 }  // namespace
 
-Remeasured remeasure(const std::vector<Entry>& entries, const std::string& device, Catalog& catalog,
+Remeasured remeasure(const std::vector<Entry>& entries, const CardChoice& choice, Catalog& catalog,
                      Compilers& compilers) {
-  std::optional<Gpu> gpu(std::in_place, compilers, device);
+  std::optional<Gpu> gpu = open_gpu(compilers, choice);
   Remeasured remeasured{.device = gpu->device(), .winners = winners_on(gpu->device(), entries)};
   std::vector<Retrial> open;
   for (Remeasurement& record : remeasured.winners) {
@@ -94,7 +95,7 @@ Remeasured remeasure(const std::vector<Entry>& entries, const std::string& devic
   attempt_all(open, compilers, *gpu);
   while (!open.empty()) {
     // Where memory lies and how long a launch takes are settled for a process, so only a new one is a new sample.
-    attempt_all(open, compilers, gpu.emplace(compilers, device));
+    attempt_all(open, compilers, gpu.emplace(open_gpu(compilers, choice)));
   }
   control_slowdowns(remeasured.winners, *gpu);
   return remeasured;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tuner/output/report.h"
+#include "tuner/tuning/cards.h"
 #include "tuner/tuning/catalog.h"
 #include "tuner/tuning/compilers.h"
 #include "tuner/tuning/regression.h"
@@ -21,7 +22,7 @@ struct Remeasured {
 };
 
 /// Takes the entries, stale or not, that were measured on the model of the GPU that `device` names. Stores nothing.
-Remeasured remeasure(const std::vector<Entry>& entries, const std::string& device, Catalog& catalog,
+Remeasured remeasure(const std::vector<Entry>& entries, const CardChoice& choice, Catalog& catalog,
                      Compilers& compilers);
 
 /// Whether today's code was seen to be right, and was not found slower, on the problem of `entry`, which may be another

@@ -70,6 +70,20 @@ std::vector<Trial> choose_finalists(const std::vector<Trial>& trials, const Cont
   return finalists;
 }
 
+void Leaders::note(const Trial& trial) {
+  if (!trial.timing) return;
+  std::set<double>& seconds = seconds_.at(trial.changes_layout ? 1 : 0);
+  seconds.insert(trial.timing->seconds);
+  if (seconds.size() > most_leaders) seconds.erase(std::prev(seconds.end()));
+}
+
+bool Leaders::would_admit(const Trial& trial) const {
+  if (!trial.timing) return false;
+  const std::set<double>& seconds = seconds_.at(trial.changes_layout ? 1 : 0);
+  if (seconds.size() == most_leaders && trial.timing->seconds > *seconds.rbegin()) return false;
+  return seconds.empty() || trial.timing->seconds <= leader_ratio * *seconds.begin();
+}
+
 Result select_winner(const std::vector<Trial>& finalists, const std::vector<Trial>& trials, const Contest& contest) {
   Result result{.subject = *contest.subject, .bound = contest.bound};
   if (const Trial* baseline = find_trial(trials, contest.subject->baseline)) {

@@ -1,6 +1,9 @@
 // Who gets to the final, and who wins it.
 #pragma once
 
+#include <array>
+#include <set>
+
 #include "tuner/store/records.h"
 
 namespace rooftune {
@@ -19,6 +22,16 @@ bool may_win(const Trial& trial, const Subject& subject, const Bound& bound);
 /// The stored winner, the default, the few fastest, and the fastest in the default's layout; no two with the same
 /// machine code.
 std::vector<Trial> choose_finalists(const std::vector<Trial>& trials, const Contest& contest);
+
+/// Follows a search's times, to tell which trials could become finalists.
+class Leaders {
+ public:
+  void note(const Trial& trial);
+  [[nodiscard]] bool would_admit(const Trial& trial) const;
+
+ private:
+  std::array<std::set<double>, 2> seconds_;  ///< the fastest few in the default's layout, and in others
+};
 
 /// A result with its winner, ties and baseline.
 Result select_winner(const std::vector<Trial>& finalists, const std::vector<Trial>& trials, const Contest& contest);

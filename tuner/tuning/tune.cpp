@@ -1,10 +1,12 @@
 #include "tuner/tuning/tune.h"
 
+#include "tuner/output/phrases.h"
 #include "tuner/support/log.h"
 #include "tuner/tuning/agenda.h"
 #include "tuner/tuning/campaign.h"
 #include "tuner/tuning/counting_pass.h"
 #include "tuner/tuning/live_evaluator.h"
+#include "tuner/tuning/open_gpus.h"
 
 namespace rooftune {
 namespace {
@@ -30,6 +32,16 @@ Profile measure_profile(Gpu& gpu) {
   return gpu.calibrate();
 }
 
+void tune_if_it_fits(const Upcoming& problem, Evaluator& evaluator, Campaign& campaign) {
+  try {
+    campaign.tune(problem.subject, problem.job->space(), evaluator, problem.job->spec().budget);
+  } catch (const OutOfMemory& error) {
+    evaluator.abandon();
+    campaign.pass_over(problem.subject,
+                       formatted("The problem does not fit on this GPU, and was not tuned: {}.", error.what()));
+  }
+}
+
 void count_results(Campaign& campaign, std::vector<CountingPass>& passes, CacheMode cache, Gpu& gpu) {
   const Stopwatch stopwatch;
   std::size_t counted = 0;
@@ -43,17 +55,9 @@ void count_results(Campaign& campaign, std::vector<CountingPass>& passes, CacheM
   }
 }
 
-}  // namespace
-
-std::vector<Entry> tune(const TuneOptions& options) {
-  if (!options.recording.empty()) check_writable(options.recording);
-  Catalog catalog;
-  const std::vector<const LoadedSpec*> kernels = catalog.load_all(options.kernels);
-  const std::vector<Selection> selections = select_all(kernels, options.problems);
-  note_skipped(kernels, selections);
-  std::vector<Recording> priors = read_priors(options.priors, knobs_of(selections));
-  Compilers compilers(options.workers);
-  Gpu gpu(compilers, options.device);
+std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vector<Recording> priors,
+                              const TuneOptions& options, Compilers& compilers, std::span<Gpu> gpus) {
+  Gpu& gpu = gpus.front();
   std::optional<Shelf> shelf = find_shelf(options.store, gpu.device(), Origin::measured);
   if (!shelf) gpu.expect_calibration();
   std::vector<Job> jobs;
@@ -72,21 +76,51 @@ std::vector<Entry> tune(const TuneOptions& options) {
   Campaign campaign(*shelf, options, jobs.size(), std::move(priors));
   std::vector<CountingPass> passes;
   for (Upcoming& problem : problems) {
-    LiveEvaluator evaluator(problem.orders.value(), compilers, gpu);
+    LiveEvaluator evaluator(problem.orders.value(), compilers, gpus);
     if (!checks_first && &problem == &problems.front())
       evaluator.begin_with([&] { check_specs(problems, compilers, gpu); });
-    campaign.tune(problem.subject, problem.job->space(), evaluator, problem.job->spec().budget);
+    tune_if_it_fits(problem, evaluator, campaign);
     passes.emplace_back(*problem.job, campaign.trials_to_count(), compilers);
   }
+  compilers.set_work_ahead(nullptr);
   count_results(campaign, passes, options.cache, gpu);
   return campaign.finish();
+}
+
+}  // namespace
+
+std::vector<Entry> tune(const TuneOptions& options) {
+  if (!options.recording.empty()) check_writable(options.recording);
+  Catalog catalog;
+  const std::vector<const LoadedSpec*> kernels = catalog.load_all(options.kernels);
+  const std::vector<Selection> selections = select_all(kernels, options.problems);
+  note_skipped(kernels, selections);
+  const std::vector<Recording> priors = read_priors(options.priors, knobs_of(selections));
+  Compilers compilers(options.workers);
+  std::vector<std::vector<Gpu>> models = open_gpus(compilers, options.cards);
+  if (models.size() > 1 && !options.recording.empty())
+    throw InputError("--t4: a recording holds one model of GPU, and there are {} (name one with --device)",
+                     models.size());
+
+  std::vector<Entry> entries;
+  for (std::vector<Gpu>& gpus : models) {
+    TuneOptions own = options;
+    if (own.search.budget_seconds) *own.search.budget_seconds /= static_cast<double>(models.size());
+    if (names_several(options.cards) || compilers.sites().size() > 1) {
+      own.cards.devices = gpus.front().device().name;  // for the commands that it suggests
+      log_note(formatted("tuning on {} of the {}", counted(gpus.size(), "card"), own.cards.devices));
+    }
+    std::ranges::move(tune_model(selections, priors, own, compilers, gpus), std::back_inserter(entries));
+    gpus.clear();
+  }
+  return entries;
 }
 
 Run run_configuration(const TuneOptions& options, const std::vector<std::string>& settings) {
   Catalog catalog;
   const Selection selection = select_all(catalog.load_all(options.kernels), options.problems).front();
   Compilers compilers(options.workers);
-  Gpu gpu(compilers, options.device);
+  Gpu gpu = open_gpu(compilers, options.cards);
   const Job job(selection, gpu.device());
   const Assignment configuration = job.space().configuration(job.space().with_settings(settings));
   const Build build = job.build_for(configuration);
@@ -113,7 +147,7 @@ Run run_configuration(const TuneOptions& options, const std::vector<std::string>
 
 Shelf calibrate(const TuneOptions& options) {
   Compilers compilers(options.workers);
-  Gpu gpu(compilers, options.device);
+  Gpu gpu = open_gpu(compilers, options.cards);
   return save_profile(options.store, measure_profile(gpu));
 }
 

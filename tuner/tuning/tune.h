@@ -3,6 +3,7 @@
 
 #include "tuner/output/report.h"
 #include "tuner/store/store.h"
+#include "tuner/tuning/cards.h"
 #include "tuner/tuning/compilers.h"
 #include "tuner/tuning/loop.h"
 
@@ -12,8 +13,7 @@ struct TuneOptions {
   std::vector<std::string> kernels;   ///< built-ins' names or specs' paths; every built-in if empty
   std::vector<std::string> problems;  ///< as `--problem` takes them
   Path store;
-  std::string device;  ///< as `--device` takes it
-  bool allows_mps = false;
+  CardChoice cards;
   bool retries = false;  ///< whether what faulted, hung or was timed on a shared card is measured again
   CacheMode cache = CacheMode::cold;
   SearchOptions search;  ///< its budget is shared by all the problems
@@ -24,7 +24,7 @@ struct TuneOptions {
   std::size_t counted_samples = 0;  ///< trials to count for each problem, beside the default and the winner
 };
 
-/// Tunes on a GPU and stores each winner as it is found.
+/// Tunes on each chosen model of GPU in turn, and stores each winner as it is found.
 std::vector<Entry> tune(const TuneOptions& options);
 
 /// The same search over a recording's configurations. Its winners are stored apart from measured ones.

@@ -3,10 +3,12 @@
 
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "tuner/compile/build.h"
 #include "tuner/protocol/channel.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/json.h"
 #include "tuner/support/tests/example.h"
 #include "tuner/support/tests/testing.h"
 
@@ -22,13 +24,37 @@ bool has_fate(const Plan& plan, const std::string& fate) {
 
 Path beside(const Plan& plan, const char* name) { return Path(plan.source).parent_path() / name; }
 
+Device device_of(const Json& card) {
+  Device device = example_profile().device;
+  device.name = card.value("name", device.name);
+  return device;
+}
+
+/// PRETENDED_CARDS may list the cards in JSON. Each may have a `name`, a `uuid` (it then logs to the file `cards`), a
+/// `slowness` that multiplies its times, the `milliseconds` that a measurement takes, the `largest_size` that fits,
+/// `is_shared` and `is_under_mps`.
 class Pretender {
  public:
   Reply operator()(const DescribeCompiler& request) { return describe_compiler(request.compiler); }
-  Reply operator()(const ListDevices& /*request*/) { return DeviceList{.cards = {{example_profile().device}}}; }
+  Reply operator()(const ListDevices& /*request*/) {
+    DeviceList list;
+    for (const Json& card : cards_) {
+      list.cards.push_back({device_of(card), card.value("uuid", ""), card.value("is_under_mps", false)});
+    }
+    return list;
+  }
+
   Reply operator()(const Claim& /*request*/) { return Done{}; }
-  Reply operator()(const Wait& /*request*/) { return Done{}; }
-  Reply operator()(const Calibrate& /*request*/) { return example_profile(); }
+  Reply operator()(const Wait& request) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(request.seconds));
+    return Done{};
+  }
+
+  Reply operator()(const Calibrate& /*request*/) {
+    Profile profile = example_profile();
+    profile.device = device_of(card_);
+    return profile;
+  }
 
   Reply operator()(const Build& request) {
     if (has_fate(request.plan, "crashes_compiler")) crash();
@@ -43,13 +69,16 @@ class Pretender {
     return build_batch(request, BinaryCache(shared_folder() / "rooftune/binaries"));
   }
 
-  Reply operator()(const OpenDevice& /*request*/) {
-    is_open_ = true;
+  Reply operator()(const OpenDevice& request) {
+    card_ = cards_.at(request.ordinal);
     return Done{};
   }
 
   Reply operator()(const Prepare& request) {
-    if (!is_open_) throw EnvironmentError("the device was not opened");
+    if (card_.is_null()) throw EnvironmentError("the device was not opened");
+    seed_.reset();
+    const std::int64_t size = request.reference.value().plan.buffers.front().shape.front();
+    if (size > card_.value("largest_size", size)) throw OutOfMemory("the GPU has too little free memory");
     if (has_fate(request.reference.value().plan, "crashes")) crash();
     seed_ = request.workload.seed;
     data_sets_ = request.workload.data.size();
@@ -66,6 +95,11 @@ class Pretender {
     const std::int64_t size = plan.buffers.front().shape.front();
     std::ofstream(beside(plan, "measured"), std::ios::app)
         << formatted("seed {} size {} {}\n", *seed_, size, to_text(plan.knobs));
+    if (card_.contains("uuid")) {
+      std::ofstream(beside(plan, "cards"), std::ios::app)
+          << formatted("{} seed {} {}\n", card_.value("uuid", ""), *seed_, to_text(plan.knobs));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(card_.value("milliseconds", 0)));
     if (has_fate(plan, "crashes")) crash();
     if (has_fate(plan, "hangs")) pause();
     if (has_fate(plan, "faults")) {
@@ -84,14 +118,15 @@ class Pretender {
  private:
   /// The second data set takes twice as long as the first, and so on.
   [[nodiscard]] Measurement timed(double seconds) const {
-    Measurement measurement;
+    Measurement measurement{.card_was_shared = card_.value("is_shared", false)};
     for (std::size_t set = 1; set <= data_sets_; ++set) {
-      measurement.seconds.emplace_back(3, seconds * static_cast<double>(set));
+      measurement.seconds.emplace_back(3, seconds * card_.value("slowness", 1.0) * static_cast<double>(set));
     }
     return measurement;
   }
 
-  bool is_open_ = false;
+  Json cards_ = Json::parse(std::getenv("PRETENDED_CARDS") != nullptr ? std::getenv("PRETENDED_CARDS") : "[{}]");
+  Json card_;  ///< the one that is open
   std::optional<std::uint64_t> seed_;
   std::size_t data_sets_ = 0;
 };

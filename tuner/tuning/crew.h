@@ -1,0 +1,56 @@
+// The cards of one model, measuring one job's candidates side by side. Cards differ a little in speed, so whatever
+// could become a finalist is timed again on the first.
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "tuner/tuning/examiner.h"
+#include "tuner/tuning/selection.h"
+
+namespace rooftune {
+
+class Crew {
+ public:
+  /// The arguments must outlive it.
+  Crew(const Job& job, CacheMode cache, Compilers& compilers, std::span<Gpu> gpus);
+
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+  [[nodiscard]] std::size_t busy() const;
+
+  /// The first card's examiner, to be used while no card is busy.
+  Examiner& first() { return members_.front().examiner; }
+
+  /// Gives it to an idle card, or has it wait for the first. Gives the trial at once if it needs no GPU.
+  std::optional<Trial> start(Candidate candidate);
+
+  /// Waits for a card or a compiler to finish something, and gives the trial that this completes, if any.
+  std::optional<Trial> advance();
+
+  /// As `Examiner::note`.
+  void note(const Trial& trial);
+
+  /// Drops what is being measured.
+  void abandon();
+
+ private:
+  struct Member {
+    Gpu* gpu = nullptr;
+    Examiner examiner;
+    bool is_busy = false;
+    Candidate candidate;  ///< what a further card is measuring
+    Leaders leaders;      ///< by a further card's own times
+  };
+
+  /// An idle card that can take the job's data, or null.
+  Member* idle_member();
+  std::optional<Trial> finish(Member& member);
+
+  const Job* job_;
+  Compilers* compilers_;
+  std::vector<Member> members_;
+  Leaders leaders_;
+  std::deque<Candidate> for_first_;
+};
+
+}  // namespace rooftune
