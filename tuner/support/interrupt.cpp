@@ -60,8 +60,10 @@ void catch_interrupts(std::function<void()> report) {
   }
 }
 
+bool was_interrupted() { return interrupted; }
+
 void check_interrupt() {
-  if (interrupted) throw Interrupted();
+  if (was_interrupted()) throw Interrupted();
 }
 
 }  // namespace rooftune

@@ -9,7 +9,10 @@ namespace rooftune {
 /// calls `report`, and exits with 130. Further signals change nothing.
 void catch_interrupts(std::function<void()> report = [] {});
 
-/// Throws Interrupted once a signal has arrived.
+/// Whether a signal has arrived.
+[[nodiscard]] bool was_interrupted();
+
+/// Throws Interrupted once one has.
 void check_interrupt();
 
 }  // namespace rooftune
