@@ -57,9 +57,14 @@ ROOFTUNE_CONSTEXPR Value add(Choice a, Choice b) = delete;
 
 namespace detail {
 
-/// Most sizes are, and then a division needs neither 64 bits nor a correction for its signs.
-ROOFTUNE_CONSTEXPR bool are_small(Value a, Value b) {
+/// Most sizes are, and then a GPU needs neither its slow 64-bit division nor a correction for the signs. On the host the
+/// test would cost more: its branches keep a compiler from computing a repeated division once.
+ROOFTUNE_CONSTEXPR bool are_small([[maybe_unused]] Value a, [[maybe_unused]] Value b) {
+#ifdef __CUDA_ARCH__
   return !any_real(a, b) && static_cast<unsigned long long>(a.integer | b.integer) < (1ULL << 31U);
+#else
+  return false;
+#endif
 }
 ROOFTUNE_CONSTEXPR unsigned narrowed(Value a) { return static_cast<unsigned>(a.integer); }
 
@@ -105,13 +110,17 @@ ROOFTUNE_CONSTEXPR Value modulo(Value a, Value b) {
 ROOFTUNE_CONSTEXPR Value floor_divide(Value a, Value b) {
   if (detail::are_small(a, b)) return detail::narrowed(a) / detail::narrowed(b);
   if (any_real(a, b)) return detail::nearest_whole((a.real - modulo(a, b).real) / b.real);
-  const bool rounded_up = a.integer % b.integer != 0 && (a.integer < 0) != (b.integer < 0);
-  return (a.integer / b.integer) - (rounded_up ? 1 : 0);
+  const long long rest = a.integer % b.integer;
+  const bool rounded_up = b.integer > 0 ? rest < 0 : rest > 0;
+  return (a.integer / b.integer) - static_cast<long long>(rounded_up);
 }
 
 ROOFTUNE_CONSTEXPR Value ceil_div(Value a, Value b) {
   if (detail::are_small(a, b)) return (detail::narrowed(a) + detail::narrowed(b) - 1) / detail::narrowed(b);
-  return add(floor_divide(a, b), truth(modulo(a, b)));
+  if (any_real(a, b)) return add(floor_divide(a, b), truth(modulo(a, b)));
+  const long long rest = a.integer % b.integer;
+  const bool rounded_down = b.integer > 0 ? rest > 0 : rest < 0;
+  return (a.integer / b.integer) + static_cast<long long>(rounded_down);
 }
 
 /// A constant expression if the exponent is whole. A real result may differ from Python's in its last digits.

@@ -12,15 +12,17 @@ TARGET_NANOSECONDS = 100
 
 
 def program_for(header: str) -> str:
-    """Times each kernel on the last device that it has winners for."""
+    """Times each kernel on each device that it has winners for."""
     calls = []
     for kernel, body in re.findall(
         r"^namespace rooftune::tuned::(\w+) \{(.*?)^\}  // namespace rooftune::", header, re.MULTILINE | re.DOTALL
     ):
         space = f"rooftune::tuned::{kernel}"
-        device = re.findall(r"^namespace (\w+) \{", body, re.MULTILINE)[-1]
         sizes = ", ".join(f"&{space}::Problem::{field}" for field in re.findall(r"\.with\(asked\.(\w+)", body))
-        calls.append(f'dispatch_time::time_kernel<{space}::Problem>("{kernel}", {space}::{device}::gpu, {{{sizes}}});')
+        calls += [
+            f'dispatch_time::time_kernel<{space}::Problem>("{kernel}/{device}", {space}::{device}::gpu, {{{sizes}}});'
+            for device in re.findall(r"^namespace (\w+) \{", body, re.MULTILINE)
+        ]
     return '#include "tuned.h"\n#include "dispatch_time.h"\nint main() {\n' + "\n".join(calls) + "\n}\n"
 
 
@@ -41,9 +43,9 @@ def main() -> int:
             [options.compiler, "-std=c++17", "-O2", "-I", Path(__file__).parent, source, "-o", program], check=True
         )
         rows = [line.split() for line in subprocess.check_output([program], text=True).splitlines()]
-    print(f"{'ns a call':20}{'slowest tuned':>16}{'untuned, shuffled':>20}{'slowest untuned':>18}")
+    print(f"{'ns a call':40}{'slowest tuned':>16}{'untuned, shuffled':>20}{'slowest untuned':>18}")
     for kernel, tuned, shuffled, untuned in rows:
-        print(f"{kernel:20}{tuned:>16}{shuffled:>20}{untuned:>18}")
+        print(f"{kernel:40}{tuned:>16}{shuffled:>20}{untuned:>18}")
     worst = max(float(time) for row in rows for time in row[1:])
     print(f"the worst takes {worst / TARGET_NANOSECONDS:.2f} of the {TARGET_NANOSECONDS} ns target")
     return 0 if worst < TARGET_NANOSECONDS else 1

@@ -41,7 +41,7 @@ struct DeviceFacts {{
 )";
 
 constexpr const char* dispatch_types = R"(#ifndef ROOFTUNE_DISPATCH_DEFINED
-#define ROOFTUNE_DISPATCH_DEFINED 2
+#define ROOFTUNE_DISPATCH_DEFINED 3
 
 namespace rooftune {
 
@@ -109,7 +109,7 @@ inline const Gpu& current_gpu() {
 
 constexpr const char* dispatch_end = R"(}  // namespace rooftune
 
-#elif ROOFTUNE_DISPATCH_DEFINED + 0 != 2
+#elif ROOFTUNE_DISPATCH_DEFINED + 0 != 3
 #error "another version of rooftune exported a header that was included before this one: export both again"
 #endif
 )";

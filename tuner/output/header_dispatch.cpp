@@ -17,8 +17,9 @@ constexpr const char* dispatch_code = R"(struct DispatchRules {{
     return {2};
   }}
 
-  static constexpr double distance({0}) {{
-    return ::rooftune::dispatching::Distance{{}}{3}.factor();
+  static constexpr ::rooftune::dispatching::Distance distance(
+      {0}) {{
+    return ::rooftune::dispatching::Distance{{}}{3};
   }}
 
   template <class Config>

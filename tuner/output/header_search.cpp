@@ -32,13 +32,18 @@ constexpr bool can_launch(const LaunchShape& shape, const DeviceFacts& device, b
 struct Distance {
   double larger = 1;
   double smaller = 1;
+  double tuned_product = 1;
 
   constexpr Distance with(long long asked, long long tuned) const {
     const double first = static_cast<double>(asked < 1 ? 1 : asked);
-    const double second = static_cast<double>(tuned < 1 ? 1 : tuned);
-    return {larger * (first > second ? first : second), smaller * (first < second ? first : second)};
+    if (tuned <= 1) return {larger * first, smaller, tuned_product};
+    const double second = static_cast<double>(tuned);
+    return {larger * (first > second ? first : second), smaller * (first < second ? first : second),
+            tuned_product * second};
   }
   constexpr double factor() const { return larger / smaller; }
+  // The factor times the asked sizes: the same order, for half the work and no division at run time.
+  constexpr double rank() const { return larger * (larger * (1 / tuned_product)); }
 };
 
 // The winners of other sizes that a winner never had to beat, since its own size does not allow them. At a size that
@@ -81,15 +86,15 @@ constexpr bool suits(Request& request) {
 
 inline constexpr double out_of_reach = 1e300;
 
-// The distance, but 0 for the very problem. `tier` is nearest_size, other_device or by_default.
+// The rank by distance, but 0 for the very problem. `tier` is nearest_size, other_device or by_default.
 template <class Rules, Fit tier, class Tuning, class Request>
-constexpr double rank_of(const Request& request) {
+constexpr double rank_of(const Request& request, [[maybe_unused]] double by_distance) {
   if (!Rules::same_code(request.problem, Tuning::problem)) return out_of_reach;
   if constexpr (Tuning::is_tuned) {
     if (tier == Fit::other_device && same_model(request.gpu, Tuning::tuned_on)) return out_of_reach;
     if (Tuning::is_warm != request.options.warm_cache) return out_of_reach;
     if (Rules::same_problem(request.problem, Tuning::problem)) return 0;
-    return Tuning::serves_other_sizes ? Rules::distance(request.problem, Tuning::problem) : out_of_reach;
+    return Tuning::serves_other_sizes ? by_distance : out_of_reach;
   } else {
     return 1;
   }
@@ -112,9 +117,13 @@ struct Ranks {
   }
 };
 
+// The distances come before any branch, so that the compiler computes once what they have in common.
 template <class Rules, Fit tier, class... Tunings, class Request>
 [[gnu::flatten]] constexpr Ranks<int{sizeof...(Tunings)}> rank_all(const Request& request) {
-  return {{rank_of<Rules, tier, Tunings>(request)...}};
+  Ranks<int{sizeof...(Tunings)}> ranks{{Rules::distance(request.problem, Tunings::problem).rank()...}};
+  double* rank = ranks.of;
+  ((*rank = rank_of<Rules, tier, Tunings>(request, *rank), ++rank), ...);
+  return ranks;
 }
 
 template <class Rules, class Request, class... Configs>
@@ -138,24 +147,27 @@ constexpr bool offer(Visit& visit) {
   }
 }
 
-// True if the candidate was taken. Otherwise its rank is worse now.
+// No match if the candidate was not taken, and then its rank is worse now.
 template <class Rules, Fit tier, class Tuning, class Request, class Visit>
-constexpr bool try_candidate(double& rank, bool& has_handicap, Request& request, Visit& visit) {
+constexpr Match try_candidate(double& rank, bool& has_handicap, Request& request, Visit& visit) {
   using Config = typename Tuning::Config;
   bool is_allowed = suits<Rules, Config>(request);
   if constexpr (Tuning::is_tuned) {
     if (is_allowed && !has_handicap && rank > 0 && suits_any<Rules>(typename Tuning::UnmetRivals{}, request)) {
       rank *= unmet_rival_factor;
       has_handicap = true;
-      return false;
+      return {};
     }
   }
   const bool has_run_so = tier == Fit::nearest_size && rank == 0;
   is_allowed = is_allowed &&
                (has_run_so || Rules::template launches<Tuning>(request.problem, request.gpu.facts));
-  if (is_allowed && offer<Tuning>(visit)) return true;
-  rank = out_of_reach;
-  return false;
+  if (!is_allowed || !offer<Tuning>(visit)) {
+    rank = out_of_reach;
+    return {};
+  }
+  if (has_run_so) return {Fit::exact};
+  return {tier, Tuning::is_tuned ? Rules::distance(request.problem, Tuning::problem).factor() : 1};
 }
 
 template <class Rules, Fit tier, class Request, class Visit>
@@ -172,10 +184,10 @@ constexpr Match visit_nearest(Group<Tunings...>, Request& request, Visit& visit)
     const double least = ranks.least();
     if (least == out_of_reach) return {};
     int index = -1;
+    Match match;
     if (((ranks.of[++index] <= least &&
-          try_candidate<Rules, tier, Tunings>(ranks.of[index], handicaps[index], request, visit)) || ...)) {
-      if (least == 0) return {tier == Fit::nearest_size ? Fit::exact : tier};
-      return {tier, handicaps[index] ? least / unmet_rival_factor : least};
+          (match = try_candidate<Rules, tier, Tunings>(ranks.of[index], handicaps[index], request, visit))) || ...)) {
+      return match;
     }
   }
 }
