@@ -51,6 +51,8 @@ function(rooftune_header target)
     target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${folder}/include>)
   else()
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}/include>)
+    # For a spec that takes its flags from the build.
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
   endif()
 
   add_custom_target(${target}_tune COMMAND ${rooftune} tune ${selection} ${arg_TUNE_OPTIONS} DEPENDS rooftune::cli
