@@ -19,7 +19,7 @@ namespace {
 
 constexpr int interrupted_exit_code = 130;
 constexpr std::chrono::seconds time_to_unwind(1);
-constexpr timeval time_to_clean_up{.tv_sec = 0, .tv_usec = 800'000};
+constexpr timeval time_to_clean_up{.tv_sec = 0, .tv_usec = 700'000};
 
 std::atomic<bool> interrupted = false;
 sem_t first_signal;

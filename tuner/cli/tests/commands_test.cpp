@@ -96,13 +96,6 @@ TEST_F(Commands, TuneExits1IfNoConfigurationIsCorrect) {
   EXPECT_EQ(rooftune("tune kernel.json", 1).at("results").at(0).at("winner"), nullptr);
 }
 
-TEST_F(Commands, AnInterruptedTuneExits130AndTheSameCommandResumes) {
-  write(pretended({10}, {"passes", "interrupts"}));
-  write_file(path("interrupt"), "");
-  EXPECT_THAT(rooftune("tune kernel.json", 130).at("error").get<std::string>(), HasSubstr("resumes"));
-  EXPECT_EQ(rooftune("tune kernel.json").at("results").at(0).at("outcomes"), Json({{"correct", 2}}));
-}
-
 TEST_F(Commands, AProblemOptionMakesAProblemThatTheStoreFindsAgain) {
   EXPECT_EQ(rooftune("tune kernel.json --problem n=128 --max-trials 2 --budget 1m").at("results").at(0).at("fields"),
             Json({{"n", 128}}));

@@ -6,8 +6,7 @@
 
 namespace rooftune::testing {
 
-/// A configuration takes its `microseconds`, unless its `fate` is to fail. It `interrupts` its supervisor once, if the
-/// file `interrupt` is beside it.
+/// A configuration takes its `microseconds`, unless its `fate` is to fail.
 inline Example pretended(const std::vector<int>& microseconds, const std::vector<std::string>& fates = {"passes"}) {
   const Example example{.spec = R"({
     "name": "work",
@@ -18,7 +17,7 @@ inline Example pretended(const std::vector<int>& microseconds, const std::vector
     "reference": {"launches": [{"kernel": "work<passes>", "block": 64, "grid": 1, "args": ["output", 0]}]}
   })",
                         .files = {{"factor.cuh", "constexpr int factor = 2;\n"}, {"work.cuh", R"(#include "factor.cuh"
-enum Fate { passes, errs, errs_on_fresh_data, errs_at_odd_sizes, faults, crashes, hangs, interrupts, crashes_compiler,
+enum Fate { passes, errs, errs_on_fresh_data, errs_at_odd_sizes, faults, crashes, hangs, crashes_compiler,
             does_not_compile };
 template <Fate fate>
 __global__ void work(int* output, int) {

@@ -22,7 +22,15 @@ bool has_fate(const Plan& plan, const std::string& fate) {
   return plan.knobs.contains("fate") && plan.knobs.at("fate") == Scalar(fate);
 }
 
-Path beside(const Plan& plan, const char* name) { return Path(plan.source).parent_path() / name; }
+Path beside(const Plan& plan, const std::string& name) { return Path(plan.source).parent_path() / name; }
+
+/// If the file `hold_<phase>` is beside the kernel, renames it `held`, and waits for as long as that is there.
+void hold(const Plan& plan, const std::string& phase) {
+  std::error_code absent;
+  std::filesystem::rename(beside(plan, "hold_" + phase), beside(plan, "held"), absent);
+  while (!absent && std::filesystem::exists(beside(plan, "held")))
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
 
 Device device_of(const Json& card) {
   Device device = example_profile().device;
@@ -58,8 +66,9 @@ class Pretender {
 
   Reply operator()(const Build& request) {
     if (has_fate(request.plan, "crashes_compiler")) crash();
-    if (request.with_probes) return Built{.error = "there is no GPU to count on"};
-    return build_plan(request, BinaryCache(shared_folder() / "rooftune/binaries"));
+    if (!request.with_probes) return build_plan(request, BinaryCache(shared_folder() / "rooftune/binaries"));
+    hold(request.plan, "counting");
+    return Built{.error = "there is no GPU to count on"};
   }
 
   Reply operator()(const Batch& request) {
@@ -88,10 +97,7 @@ class Pretender {
   Reply operator()(const Measure& request) {
     if (!seed_) throw EnvironmentError("this worker has no data");
     const Plan& plan = request.executable.plan;
-    if (has_fate(plan, "interrupts") && std::filesystem::remove(beside(plan, "interrupt"))) {
-      kill(getppid(), SIGINT);
-      pause();
-    }
+    hold(plan, seed_ == 1 ? "measuring" : "confirming");
     const std::int64_t size = plan.buffers.front().shape.front();
     std::ofstream(beside(plan, "measured"), std::ios::app)
         << formatted("seed {} size {} {}\n", *seed_, size, to_text(plan.knobs));

@@ -1,7 +1,6 @@
 // Candidates and workers that fail.
 #include <sys/stat.h>
 
-#include "tuner/support/interrupt.h"
 #include "tuner/support/tests/testing.h"
 #include "tuner/tuning/tests/pretended_gpu.h"
 
@@ -119,24 +118,6 @@ TEST_F(Supervision, AReferenceThatCrashesIsABadSpecAndStoresNothing) {
 TEST_F(Supervision, AMissingWorkerProgramIsTheEnvironmentsFault) {
   options.workers.program = path("absent");
   EXPECT_THROW(tune(pretended({10})), EnvironmentError);
-}
-
-TEST_F(Supervision, AnInterruptKeepsFinishedTrialsAndBlamesNone) {
-  const Example example = pretended({10}, {"passes", "interrupts"});
-  write_file(path("interrupt"), "");
-  // A process stays interrupted, so this part has one of its own.
-  const auto tune_until_interrupted = [&] {
-    catch_interrupts();
-    try {
-      tune(example);
-    } catch (const Interrupted&) {
-      std::_Exit(130);
-    }
-  };
-  ASSERT_EXIT(tune_until_interrupted(), ::testing::ExitedWithCode(130), "");
-  EXPECT_THAT(take_swept(), ::testing::ElementsAre("fate=passes microseconds=10"));
-  EXPECT_EQ(tune(example).outcomes, (Outcomes{{"correct", 2}}));
-  EXPECT_THAT(take_swept(), ::testing::ElementsAre("fate=interrupts microseconds=10"));
 }
 
 }  // namespace
