@@ -1,4 +1,4 @@
-foreach(folder support spec search store protocol compile counting gpu worker tuning output draft cli library package)
+foreach(folder support spec search store protocol compile counting gpu worker tuning output draft fuzz cli library package)
   add_subdirectory(${folder})
 endforeach()
 

@@ -8,6 +8,12 @@ target_compile_options(rooftune_settings INTERFACE -Wall -Wextra -Wpedantic -Wsh
 if(ROOFTUNE_UNITY)
   target_compile_options(rooftune_settings INTERFACE -Wno-shadow)
 endif()
+if(ROOFTUNE_SANITIZE)
+  # Clang adds libFuzzer's counters, so that one build serves the tests and tuner/fuzz.
+  target_compile_options(rooftune_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all
+                         -D_GLIBCXX_ASSERTIONS $<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  target_link_options(rooftune_settings INTERFACE -fsanitize=address,undefined)
+endif()
 # The same objects go into the programs and the shared library.
 target_compile_options(rooftune_settings INTERFACE -fPIC -fno-semantic-interposition)
 # fmt and spdlog are compiled in, so that a binary runs on machines that have other versions of them.
