@@ -4,11 +4,10 @@
 #include <ranges>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::language {
 namespace {
-
-constexpr std::uint64_t max_steps = 2'000'000;
 
 Value item_at(const std::vector<Value>& items, std::int64_t index) {
   const std::int64_t size = std::ssize(items);
@@ -158,8 +157,8 @@ bool Evaluator::contains(const Value& container, const Value& item) {
 Value Evaluator::keep(std::vector<Value> items) { return &lists_.emplace_front(List{std::move(items)}); }
 
 void Evaluator::spend(std::uint64_t steps, std::uint64_t times) {
-  if (__builtin_mul_overflow(steps, times, &steps) || steps > max_steps - steps_) {
-    throw InputError("its lists take more than {} steps; shorten them", max_steps);
+  if (__builtin_mul_overflow(steps, times, &steps) || steps > limits::expression_steps - steps_) {
+    throw InputError("its lists take more than {} steps; shorten them", limits::expression_steps);
   }
   steps_ += steps;
 }

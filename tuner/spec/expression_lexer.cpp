@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::language {
 namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::size_t max_characters = 65'536;
 constexpr std::string_view blanks = " \t\r\n";
 constexpr auto keywords = std::to_array<std::string_view>({"and", "or", "not", "if", "else", "for", "in"});
 constexpr auto long_symbols = std::to_array<std::string_view>({"**", "//", "<<", ">>", "<=", ">=", "==", "!="});
@@ -107,7 +107,8 @@ Token read_token(std::string_view rest, std::size_t column) {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text) {
-  if (text.size() > max_characters) throw InputError("more than {} characters; shorten it", max_characters);
+  if (text.size() > limits::expression_characters)
+    throw InputError("more than {} characters; shorten it", limits::expression_characters);
   std::vector<Token> tokens;
   for (std::size_t at = text.find_first_not_of(blanks); at != std::string_view::npos;) {
     Token& token = tokens.emplace_back(read_token(text.substr(at), at + 1));

@@ -7,15 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "tuner/spec/expression_tree.h"
+#include "tuner/spec/expression_range.h"
 
 namespace rooftune::language {
-
-/// The least and greatest that a term may be.
-struct Range {
-  double low = 0;
-  double high = 0;
-};
 
 /// A flat list of steps on doubles, which agree with Python's integers below 2^53. Parts that read few
 /// combinations of values are worked out in advance.

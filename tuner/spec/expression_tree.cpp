@@ -4,12 +4,10 @@
 #include <utility>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::language {
 namespace {
-
-constexpr std::size_t max_depth = 200;
-constexpr std::size_t max_nodes = 20'000;
 
 void collect_names(const Node& node, std::set<std::string>& names) {
   if (node.operation == Operation::name) names.insert(node.name);
@@ -19,7 +17,8 @@ void collect_names(const Node& node, std::set<std::string>& names) {
 }  // namespace
 
 void check_depth(std::size_t depth) {
-  if (depth > max_depth) throw InputError("more than {} levels of nesting; simplify it", max_depth);
+  if (depth > limits::expression_depth)
+    throw InputError("more than {} levels of nesting; simplify it", limits::expression_depth);
 }
 
 Tree make_node(Operation operation, std::vector<Tree> operands, std::string name) {
@@ -29,7 +28,8 @@ Tree make_node(Operation operation, std::vector<Tree> operands, std::string name
     node.depth = std::max(node.depth, operand->depth + 1);
   }
   check_depth(node.depth);
-  if (node.size > max_nodes) throw InputError("more than {} terms once written out; simplify it", max_nodes);
+  if (node.size > limits::expression_terms)
+    throw InputError("more than {} terms once written out; simplify it", limits::expression_terms);
   return std::make_shared<const Node>(std::move(node));
 }
 

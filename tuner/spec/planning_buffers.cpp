@@ -113,7 +113,7 @@ Buffer plan_buffer(const BufferSpec& spec, const Assignment& scope) {
   if (buffer.layout.elements > max_elements) reject_size(spec.elements);
   if (spec.offset) {
     check_ends(buffer, *spec.offset, scope);
-    buffer.layout.offset_code = code_of(*spec.offset, index_names(buffer.shape.size()), scope);
+    buffer.layout.offset_code = offset_code(*spec.offset, buffer, scope);
   }
   return buffer;
 }

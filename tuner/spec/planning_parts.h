@@ -24,8 +24,9 @@ bool can_evaluate(const Formula& formula, const Assignment& scope) {
 std::int64_t integer_from(std::int64_t least, const Expression& expression, const Assignment& scope);
 double number_from(double least, const Expression& expression, const Assignment& scope);
 
-/// C++ in which `variables` stay, and every other name is its value.
-std::string code_of(const Expression& expression, const std::vector<std::string>& variables, const Assignment& scope);
+/// C++ for an expression of an element's indices. Throws an InputError if it finds an element for which it fails.
+std::string offset_code(const Expression& offset, const Buffer& buffer, const Assignment& scope);
+std::string fill_code(const Expression& element, const Buffer& buffer, const Assignment& scope);
 
 /// Runs `action`, and adds the problem and the configuration to the message of an InputError.
 template <class Action>

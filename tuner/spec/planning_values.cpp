@@ -42,12 +42,6 @@ double element_value(const Expression& expression, const Assignment& scope, Scal
   return value;
 }
 
-std::string code_of(const Expression& expression, const std::vector<std::string>& variables, const Assignment& scope) {
-  return expression.to_cpp([&](const std::string& name) {
-    return std::ranges::count(variables, name) > 0 ? name : to_constant(scope.at(name));
-  });
-}
-
 std::vector<std::string> index_names(std::size_t extents) {
   std::vector<std::string> names(extents);
   for (std::size_t axis = 0; axis < extents; ++axis) names[axis] = formatted("i{}", axis);

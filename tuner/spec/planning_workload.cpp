@@ -55,7 +55,7 @@ struct DataPlanner {
     const Buffer& buffer = workload.buffers[index];
     Fill fill{.buffer = buffer.name, .kind = source.kind};
     switch (source.kind) {
-      case FillKind::expression: fill.code = code_of(source.element, fill_variables(buffer.shape.size()), scope); break;
+      case FillKind::expression: fill.code = fill_code(source.element, buffer, scope); break;
       case FillKind::file: fill.file = find_file(source.file, set); break;
       case FillKind::launch: fill.plan = plan_fill_launch(source, index); break;
       default: fill.parameters = plan_parameters(source, buffer.type.scalar, scope);

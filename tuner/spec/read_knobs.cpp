@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tuner/spec/spec_reader.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::reader {
 namespace {
@@ -23,7 +24,7 @@ std::vector<Scalar> read_values(const Node& node, const Names& names, const Spec
     const Visibility visible = only_constants(R"(list every value, and rule some out with "where")");
     values = names.expression(node, visible).evaluate_list({});
   } else {
-    for (const Node& item : node.items()) values.push_back(item.scalar());
+    values = node.scalars();
   }
   check_knob_values(node, values, spec);
   std::set<Scalar> seen;
@@ -85,12 +86,12 @@ TextTemplate read_define(const Node& node, const Names& names) {
 }  // namespace
 
 void check_knob_values(const Node& node, std::vector<Scalar>& values, const Spec& spec) {
-  constexpr std::size_t max_knobs = 256;
-  constexpr std::size_t max_values = 1 << 18;
-  if (spec.knobs.size() == max_knobs) node.fail("there are more than {} knobs (make some constants)", max_knobs);
+  if (spec.knobs.size() == limits::knobs)
+    node.fail("there are more than {} knobs (make some constants)", limits::knobs);
   std::size_t total = values.size();
   for (const Knob& knob : spec.knobs) total += knob.values.size();
-  if (total > max_values) node.fail("the knobs have more than {} values in all (take larger steps)", max_values);
+  if (total > limits::knob_values)
+    node.fail("the knobs have more than {} values in all (take larger steps)", limits::knob_values);
   if (values.empty()) node.fail("is empty (list at least one value)");
   unify_types(node, values);
 }

@@ -1,18 +1,18 @@
 // A spec's `launches`, `setup`, `constants` and `reference`.
 #include "tuner/spec/spec_reader.h"
+#include "tuner/support/limits.h"
 
 namespace rooftune::reader {
 namespace {
 
 constexpr std::size_t launch_extents = 3;
-/// As many as there are bytes of constant memory.
-constexpr std::size_t max_operands = 65536;
 
 /// Flattens a scalar, struct or array whose path in its argument is `member`.
 void add_operands(const Node& given, const std::string& member, const Names& names, const Visibility& visible,
                   ArgumentSpec& argument) {
   const Node& node = names.structure(given);
-  if (argument.size() == max_operands) given.fail("has more than {} scalars (pass a buffer)", max_operands);
+  if (argument.size() == limits::argument_scalars)
+    given.fail("has more than {} scalars (pass a buffer)", limits::argument_scalars);
   if (node.is_object()) {
     for (const Node& part : node.members()) {
       add_operands(part, member + "." + usable_name(part, part.key()), names, visible, argument);
@@ -28,8 +28,11 @@ void add_operands(const Node& given, const std::string& member, const Names& nam
 }
 
 std::vector<LaunchSpec> read_launches(const Node& list, const Names& names, const Visibility& visible) {
+  const std::vector<Node> nodes = list.items();
+  if (nodes.size() > limits::launches) list.fail("has more than {} launches (tune a part at a time)", limits::launches);
   std::vector<LaunchSpec> launches;
-  for (const Node& node : list.items()) launches.push_back(read_launch(node, names, visible));
+  launches.reserve(nodes.size());
+  for (const Node& node : nodes) launches.push_back(read_launch(node, names, visible));
   if (launches.empty()) list.fail("is empty (list at least one launch)");
   return launches;
 }

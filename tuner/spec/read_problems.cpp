@@ -1,13 +1,34 @@
 // A spec's `problems`.
 #include "tuner/spec/planning_parts.h"
 #include "tuner/spec/spec_reader.h"
+#include "tuner/support/spelling.h"
 
 namespace rooftune::reader {
 namespace {
 
-void declare_fields(const Node& first, Names& names, Spec& spec) {
+/// Whether a string under `node` has this word.
+bool mentions(const Node& node, const std::string& word) {
+  if (node.is_list() || node.is_object()) {
+    return std::ranges::any_of(node.is_list() ? node.items() : node.members(),
+                               [&](const Node& part) { return mentions(part, word); });
+  }
+  const std::string text = node.is_text() ? node.text() : "";
+  std::set<std::string_view> words;
+  collect_identifiers(text, words);
+  return words.contains(word);
+}
+
+/// Any key may be a field, but one that nothing reads and that is nearly a special key was meant as that.
+void check_spelling(const Node& field, const Node& problem, const Node& root) {
+  const std::string special = field.is_list() ? "data" : "name";
+  if (!(field.is_text() || field.is_list()) || !is_slip(field.key(), special) || problem.find(special)) return;
+  if (!mentions(root, field.key())) field.fail(R"(nothing reads this field (did you mean "{}"?))", special);
+}
+
+void declare_fields(const Node& first, const Node& root, Names& names, Spec& spec) {
   for (const Node& field : first.members()) {
     if (field.key() == "name" || field.key() == "data") continue;
+    check_spelling(field, first, root);
     names.declare(field, NameKind::field);
     spec.field_names.push_back(field.key());
   }
@@ -45,7 +66,7 @@ void read_problems(const Node& root, Names& names, Spec& spec) {
     spec.problems.push_back({.name = planner::name_from_fields(spec, {})});
     return;
   }
-  declare_fields(nodes.front(), names, spec);
+  declare_fields(nodes.front(), root, names, spec);
   std::vector<std::string> keys = spec.field_names;
   keys.insert(keys.end(), {"name", "data"});
   for (const Node& node : nodes) node.allow_keys(keys);

@@ -79,6 +79,12 @@ Scalar Node::scalar() const {
   return value_->get<std::int64_t>();
 }
 
+std::vector<Scalar> Node::scalars() const {
+  std::vector<Scalar> values;
+  for (const Node& item : items()) values.push_back(item.scalar());
+  return values;
+}
+
 std::string Node::one_of(const std::vector<std::string>& choices) const {
   std::string choice = text();
   if (std::ranges::count(choices, choice) == 0) fail(R"(unknown value "{}"{})", choice, suggestion(choice, choices));

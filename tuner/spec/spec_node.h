@@ -42,7 +42,6 @@ class Node {
   [[nodiscard]] bool is_text() const { return value_->is_string(); }
   [[nodiscard]] bool is_boolean() const { return value_->is_boolean(); }
   [[nodiscard]] bool is_number() const { return value_->is_number(); }
-  [[nodiscard]] std::size_t size() const { return value_->size(); }
 
   void allow_keys(const std::vector<std::string>& keys) const;
   [[nodiscard]] Node at(const std::string& key) const;
@@ -59,6 +58,7 @@ class Node {
 
   /// A whole number is an integer, however it is written.
   [[nodiscard]] Scalar scalar() const;
+  [[nodiscard]] std::vector<Scalar> scalars() const;
 
   /// The text, which must be one of `choices`.
   [[nodiscard]] std::string one_of(const std::vector<std::string>& choices) const;

@@ -28,7 +28,9 @@ class StructureCheck {
       open_.emplace_back();
     } else {
       if (event != Event::value) open_.pop_back();
-      if (!open_.empty()) ++open_.back().finished_items;
+      if (!open_.empty() && ++open_.back().finished_items > limits::list_items) {
+        throw InputError("{}: {}: has more than {} values", file_, current_field(), limits::list_items);
+      }
     }
     return true;
   }
@@ -51,12 +53,16 @@ class StructureCheck {
     open_.back().last_key = key;
     check_room(open_.back().keys.size() + 1);
     if (open_.back().keys.insert(key).second) return;
+    throw InputError("{}: {}: the key is repeated (remove or rename one)", file_, current_field());
+  }
+
+  [[nodiscard]] std::string current_field() const {
     std::string field;
     for (const Container& container : open_) {
       if (!container.keys.empty() && !field.empty()) field += '.';
       field += container.keys.empty() ? formatted("[{}]", container.finished_items) : container.last_key;
     }
-    throw InputError("{}: {}: the key is repeated (remove or rename one)", file_, one_line(field));
+    return one_line(field);
   }
 
   std::string file_;

@@ -12,6 +12,9 @@ inline bool is_t1(const Document& document) {
 /// Throws an InputError if the space cannot be read. Whatever is wrong with the kernel becomes `spec.obstacle`.
 void read_t1(Document document, Spec& spec);
 
+/// Throws an InputError for a key that is misspelt, at any level.
+void check_t1_keys(const Node& root);
+
 /// What a T1 file's expressions see: the knobs, `max(knob)`, `ProblemSize` and the numbers of `BenchmarkConfig`.
 class T1Names {
  public:

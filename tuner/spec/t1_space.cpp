@@ -23,7 +23,7 @@ std::vector<Scalar> read_values(const Node& parameter, const T1Names& names, con
   if (node.is_text()) {
     values = names.without_knobs(node).evaluate_list({});
   } else {
-    for (const Node& item : one_or_more(parameter, "Values")) values.push_back(item.scalar());
+    values = node.is_list() ? node.scalars() : std::vector{node.scalar()};
   }
   check_knob_values(node, values, spec);
   std::set<Scalar> seen;
@@ -71,6 +71,7 @@ Budget read_budget(const Node& root, const T1Names& names) {
 void read_t1(Document document, Spec& spec) {
   drop_nulls(document);
   const Node root(document, spec.label);
+  check_t1_keys(root);
   // "BenchmarkName" is often a leftover from the file that this one was copied from.
   spec.name = usable_name_like(spec.path.stem());
   spec.is_t1 = true;

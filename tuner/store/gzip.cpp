@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <new>
 #include <utility>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/input.h"
 
 namespace rooftune {
 namespace {
@@ -53,6 +55,28 @@ void inflate_chunks(std::string_view bytes, const std::function<void(std::string
   }
 }
 
+/// What the last member says that it expands to, modulo 4 GiB. In a file that is cut off, this is any number.
+std::size_t declared_bytes(std::string_view bytes) {
+  std::uint32_t length = 0;
+  if (bytes.size() >= sizeof length) std::memcpy(&length, bytes.end() - sizeof length, sizeof length);
+  return length;
+}
+
+/// Measures without keeping. Inflating all of the limit takes seconds, so a part is enough if the file declares more.
+std::size_t expanded_bytes(std::string_view bytes, std::size_t limit_bytes) {
+  constexpr std::size_t corroborating_bytes = std::size_t{64} << 20U;
+  const bool declares_more = declared_bytes(bytes) > limit_bytes;
+  std::size_t length = 0;
+  inflate_chunks(bytes, [&](std::string_view chunk) {
+    length += chunk.size();
+    if (length > limit_bytes) throw InputError("it expands beyond the limit of {}", limit_text(limit_bytes));
+    if (declares_more && length > corroborating_bytes) {
+      throw InputError("it expands beyond the limit of {}, or else is cut off", limit_text(limit_bytes));
+    }
+  });
+  return length;
+}
+
 }  // namespace
 
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
@@ -70,14 +94,8 @@ std::string gzip(std::string_view text) {
 }
 
 std::string gunzip(std::string_view bytes, std::size_t limit_bytes) {
-  // Measured first, so that too much is refused without having been held.
-  std::size_t length = 0;
-  inflate_chunks(bytes, [&](std::string_view chunk) {
-    length += chunk.size();
-    if (length > limit_bytes) throw InputError("it expands beyond the limit of {} bytes", limit_bytes);
-  });
   std::string text;
-  text.reserve(length);
+  text.reserve(expanded_bytes(bytes, limit_bytes));
   inflate_chunks(bytes, [&](std::string_view chunk) { text += chunk; });
   return text;
 }

@@ -1,6 +1,8 @@
 // Parsing a recording's text, of which most is samples that nothing reads.
 #include "tuner/store/recording_foreign.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
 #include "tuner/support/log.h"
 
 namespace rooftune {
@@ -9,9 +11,6 @@ namespace {
 using Event = Json::parse_event_t;
 
 constexpr int entry_depth = 2;
-constexpr int most_depth = 64;
-constexpr std::size_t most_entries = 2'000'000;
-constexpr std::size_t most_values_in_a_row = 2'000'000;
 
 /// Kernel Tuner lists the samples as "times", and T4 as "runtimes" in there.
 void drop_samples(Json& entry) {
@@ -31,13 +30,16 @@ struct EntryTaker {
   std::size_t values = 0;
 
   bool operator()(int depth, Event event, Json& parsed) {
-    if (depth > most_depth) throw InputError("it is nested more than {} deep, which no recording is", most_depth);
-    if (++values > most_values_in_a_row) {
-      throw InputError("it has more than {} values in one trial or before the first", most_values_in_a_row);
+    if (std::cmp_greater(depth, limits::json_depth)) {
+      throw InputError("it is nested more than {} deep, which no recording is", limits::json_depth);
+    }
+    if (++values > limits::trial_values) {
+      throw InputError("it has more than {} values in one trial or before the first", limits::trial_values);
     }
     if (depth == 1 && event == Event::key) is_in_trials = parsed == "results" || parsed == "cache";
     if (!is_in_trials || depth != entry_depth || event != Event::object_end) return true;
-    if (entries->size() == most_entries) throw InputError("it has more than {} trials: split it", most_entries);
+    if (entries->size() == limits::recording_trials)
+      throw InputError("it has more than {} trials: split it", limits::recording_trials);
     drop_samples(parsed);
     entries->push_back(std::move(parsed));
     values = 0;
@@ -70,6 +72,7 @@ void close_open_cache(std::string& text) {
 }  // namespace
 
 SplitDocument split_document(std::string text) {
+  require_text(text);
   zero_non_finite(text);
   close_open_cache(text);
   std::vector<Json> entries;

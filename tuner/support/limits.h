@@ -18,8 +18,9 @@ constexpr std::size_t pipe_bytes = 128 * mebibyte;          ///< lower, since it
 constexpr std::size_t response_files = 256;
 constexpr std::size_t json_depth = 64;
 constexpr std::size_t spec_members = 8192;  ///< keys or objects side by side
+constexpr std::size_t list_items = 262'144;
 constexpr std::size_t knobs = 256;
-constexpr std::size_t knob_values = std::size_t{1} << 18U;  ///< of all knobs together
+constexpr std::size_t knob_values = list_items;  ///< of all knobs together
 constexpr std::size_t launches = 1024;
 constexpr std::size_t argument_scalars = 65536;  ///< as many as there are bytes of constant memory
 
@@ -27,6 +28,7 @@ constexpr std::size_t expression_characters = 65536;
 constexpr std::size_t expression_depth = 200;
 constexpr std::size_t expression_terms = 20'000;
 constexpr std::size_t expression_steps = 2'000'000;
+constexpr std::size_t element_checks = 4096;  ///< runs of a buffer's elements in which an error is looked for
 
 constexpr std::size_t recording_trials = 2'000'000;
 constexpr std::size_t trial_values = 2'000'000;

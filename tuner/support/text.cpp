@@ -2,24 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
+
+#include "tuner/support/spelling.h"
 
 namespace rooftune {
 namespace {
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t column = 1; column < row.size(); ++column) {
-      const std::size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
-      diagonal = row[column];
-      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
@@ -40,7 +27,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
   if (candidates.empty()) return "";
-  const auto distance = [&](const std::string& other) { return edit_distance(lower_case(name), lower_case(other)); };
+  const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
   const std::string& nearest = *std::ranges::min_element(candidates, {}, distance);
   const std::size_t allowed = name.size() <= 3 ? 1 : std::max<std::size_t>(2, name.size() / 3);
   if (distance(nearest) <= allowed) return formatted(" (did you mean \"{}\"?)", nearest);
