@@ -1,9 +1,9 @@
 // A spec's `source`, `compiler`, `include_dirs`, `flags` and `compile_commands`.
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <system_error>
 
+#include "tuner/spec/build_folder.h"
 #include "tuner/spec/compiler_options.h"
 #include "tuner/spec/spec_reader.h"
 
@@ -52,17 +52,10 @@ std::string setting_of(const std::string& flag) {
   return flag.substr(start, flag.find_first_of("=(", start) - start);
 }
 
-/// A project can be built in any folder, so one that the spec names but that is absent gives way to the build's own.
-Path build_folder(const Path& named) {
-  const char* actual = std::getenv("ROOFTUNE_BUILD_DIR");
-  std::error_code missing;
-  return actual == nullptr || std::filesystem::exists(named, missing) ? named : Path(actual);
-}
-
 /// What the spec sets itself, the build does not.
 void read_build(const Node& node, Spec& spec) {
   CompilerOptions options;
-  const Path database = build_folder(spec.path.parent_path() / node.text());
+  const Path database = find_build(spec.path.parent_path() / node.text(), spec.path);
   try {
     spec.compile_commands = std::filesystem::canonical(database_file(database));
     options = options_from_build(spec.compile_commands, spec.source, spec.compiler);
