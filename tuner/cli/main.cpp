@@ -277,7 +277,7 @@ class Grammar {
 
 ExitCode fail(bool json, ExitCode code, const std::string& message) {
   log_error(message);
-  if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}});
+  if (json) std::cout << indented_json({{"error", message}, {"exit_code", static_cast<int>(code)}}) << std::flush;
   return code;
 }
 
