@@ -1,6 +1,7 @@
 #include "tuner/support/interrupt.h"
 
 #include <semaphore.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
@@ -47,6 +48,8 @@ void on_signal(int /*number*/) {
 }  // namespace
 
 void catch_interrupts(std::function<void()> report) {
+  // The compilers of a killed worker become this process's children, so that it can wait for their end too.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   sem_init(&first_signal, 0, 0);
   std::thread(end_if_late, std::move(report)).detach();
   struct sigaction action{};
