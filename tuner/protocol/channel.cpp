@@ -1,13 +1,12 @@
 #include "tuner/protocol/channel.h"
 
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
+#include <thread>
 
 #include "tuner/protocol/encoding.h"
+#include "tuner/protocol/lifeline.h"
 #include "tuner/support/errors.h"
 
 namespace rooftune {
@@ -65,12 +64,12 @@ std::optional<std::string> receive_frame(int socket) {
 }
 
 void serve(const std::function<Reply(const Request&)>& answer) {
-  // A worker leads a process group, which has the compilers that it starts.
-  std::signal(SIGHUP, [](int /*signal*/) { kill(-getpid(), SIGKILL); });
-  prctl(PR_SET_PDEATHSIG, SIGHUP);
+  std::thread lifeline(end_with_supervisor, worker_socket);
   while (const auto bytes = receive_frame(worker_socket)) {
-    if (!send_frame(worker_socket, encode(answer_or_refuse(answer, decode_request(*bytes))))) return;
+    if (!send_frame(worker_socket, encode(answer_or_refuse(answer, decode_request(*bytes))))) break;
   }
+  shutdown(worker_socket, SHUT_RDWR);
+  lifeline.join();
 }
 
 }  // namespace rooftune

@@ -1,0 +1,2 @@
+rooftune_library(cluster rooftune_protocol)
+rooftune_tests(cluster)

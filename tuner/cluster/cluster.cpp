@@ -1,0 +1,92 @@
+#include "tuner/cluster/cluster.h"
+
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "tuner/cluster/sockets.h"
+#include "tuner/protocol/channel.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/interrupt.h"
+#include "tuner/support/stopwatch.h"
+
+namespace rooftune {
+namespace {
+
+constexpr double joining_deadline_seconds = 300;
+constexpr double leaving_deadline_seconds = 10;
+
+Path relay_program(const Placement& placement) {
+  Path program = installed_program("rooftune-relay");
+  if (std::filesystem::exists(program)) return program;
+  throw EnvironmentError(
+      "this is rank {} of {}, but rooftune was built without MPI: start one process, or install libopenmpi-dev and "
+      "build again (ROOFTUNE_MPI=off makes each rank a tune of its own)",
+      placement.rank, placement.ranks);
+}
+
+/// Rank 0 holds two sockets for each worker of the cluster, and the usual soft limit is 1024.
+void allow_many_sockets() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+}  // namespace
+
+Cluster::Cluster(const Placement& placement) {
+  if (placement.ranks == 1) return;
+  allow_many_sockets();
+  hub_ = start_here(relay_program(placement));
+  const std::vector<Introduction> introductions = await_introductions(placement.ranks);
+  try {
+    sites_ = sites_for(introductions);
+  } catch (const Error&) {
+    dismiss();
+    throw;
+  }
+  for (Site& site : sites_) site.hub = hub_->socket();
+}
+
+Cluster::~Cluster() {
+  if (hub_) dismiss();
+}
+
+std::vector<Introduction> Cluster::await_introductions(int ranks) {
+  std::vector<Introduction> introductions;
+  for (int rank = 0; rank < ranks; ++rank) {
+    if (!await_input(hub_->socket(), joining_deadline_seconds)) {
+      throw EnvironmentError(
+          "the {} ranks did not meet within {} s: each must run `rooftune tune` (ROOFTUNE_MPI=off makes this one a "
+          "tune of its own)",
+          ranks, joining_deadline_seconds);
+    }
+    const std::optional<std::string> text = receive_frame(hub_->socket());
+    check_interrupt();
+    if (!text) {
+      throw EnvironmentError(
+          "MPI did not join the {} ranks: use the mpirun of the MPI that rooftune was built with, or srun --mpi=pmix",
+          ranks);
+    }
+    introductions.push_back(decode_introduction(*text));
+  }
+  return introductions;
+}
+
+/// The hub ends once every rank has stopped its workers and removed their folders.
+void Cluster::dismiss() {
+  shutdown(hub_->socket(), SHUT_WR);
+  const Stopwatch waited;
+  // An interrupt must not cut this short.
+  while (!has_input(hub_->socket(), poll_milliseconds) && waited.seconds() < leaving_deadline_seconds) {
+  }
+}
+
+void become_relay(const Placement& placement) {
+  const Path program = relay_program(placement);
+  execl(program.c_str(), program.c_str(), nullptr);
+  throw EnvironmentError("{}: cannot be started: {}", program.string(), system_reason());
+}
+
+}  // namespace rooftune

@@ -1,0 +1,66 @@
+// `rooftune-relay`: one rank's part in a tune under mpirun or srun. See tuner/cluster/cluster.h.
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <csignal>
+
+#include "tuner/cluster/launcher.h"
+#include "tuner/cluster/site.h"
+#include "tuner/protocol/channel.h"
+#include "tuner/relay/roles.h"
+#include "tuner/support/abandoned.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/interrupt.h"
+#include "tuner/support/log.h"
+
+namespace rooftune {
+namespace {
+
+constexpr int exit_no_environment = 3;
+
+Introduction introduction() {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  gethostname(host.data(), HOST_NAME_MAX);
+  return {.version = ROOFTUNE_VERSION " for CUDA " ROOFTUNE_TOOLKIT, .host = host.data(), .cores = usable_cores()};
+}
+
+/// A supervisor that is alive kills the hub once its socket closes. One that is not has left the hub's folder behind.
+void leave_supervisor() {
+  close(worker_socket);
+  remove_once_abandoned(std::filesystem::temp_directory_path());
+}
+
+void relay(const Placement& placement) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  Mailbox mailbox;
+  // With a launcher that it does not know, MPI makes each process a job of its own.
+  if (mailbox.ranks() != placement.ranks) {
+    throw EnvironmentError("the launcher started {} ranks, but MPI sees {}", placement.ranks, mailbox.ranks());
+  }
+  for (const std::string& text : mailbox.gather(encode(introduction()))) send_frame(worker_socket, text);
+  catch_interrupts();
+  if (placement.rank == 0) {
+    act_as_hub(mailbox);
+  } else {
+    act_as_host(mailbox);
+  }
+  mailbox.close();
+  if (placement.rank == 0) leave_supervisor();
+}
+
+}  // namespace
+}  // namespace rooftune
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only if reporting an error fails in turn
+int main() {
+  const rooftune::Placement placement = rooftune::placement_of_this_process();
+  try {
+    rooftune::relay(placement);
+    return 0;
+  } catch (const std::exception& error) {
+    rooftune::log_error(rooftune::formatted("rank {}: {}", placement.rank, error.what()));
+    return rooftune::exit_no_environment;
+  }
+}
