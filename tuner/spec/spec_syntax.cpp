@@ -74,6 +74,8 @@ struct Cause {
   std::string_view explanation;
 };
 
+constexpr std::string_view not_finite = "JSON has no NaN or Infinity (use a number)";
+constexpr std::string_view from_python = "JSON has true and false, in lower case, and no None";
 constexpr std::string_view trailing_comma = "JSON allows no trailing comma (remove the comma before this bracket)";
 
 /// By the parser's message.
@@ -91,6 +93,12 @@ constexpr std::array text_causes{
     Cause{"\u201c", R"(JSON has no curly quotes (use "))"},
     Cause{"\u00a0", "this is a no-break space (use a plain one)"},
     Cause{"#", "a comment starts with //"},
+    Cause{"```", "this is a Markdown fence (remove the line)"},
+    Cause{"NaN", not_finite},
+    Cause{"Infinity", not_finite},
+    Cause{"True", from_python},
+    Cause{"False", from_python},
+    Cause{"None", from_python},
 };
 
 /// The parser's message without its error number and position.

@@ -72,6 +72,7 @@ void close_open_cache(std::string& text) {
 }  // namespace
 
 SplitDocument split_document(std::string text) {
+  if (text.empty()) throw InputError("it is empty");
   require_text(text);
   zero_non_finite(text);
   close_open_cache(text);
@@ -80,7 +81,7 @@ SplitDocument split_document(std::string text) {
     Json head = Json::parse(text, EntryTaker{.entries = &entries});
     return {.head = std::move(head), .entries = std::move(entries)};
   } catch (const Json::parse_error& error) {
-    if (text.empty() || error.byte <= text.size()) throw;
+    if (error.byte <= text.size()) throw;
     throw InputError("it is cut off after {} trials: copy it again, or let the run that writes it finish",
                      entries.size());
   }

@@ -23,7 +23,17 @@ const Json& member(const Json& node, const char* key) {
 
 std::string text_in(const Json& node) { return node.is_string() ? node.get<std::string>() : ""; }
 
-double number_in(const Json& node) { return node.is_number() ? node.get<double>() : 0; }
+/// KTT writes numbers as strings. Anything but a number if the node is neither.
+Json as_number(const Json& node) {
+  if (!node.is_string()) return node.is_number() ? node : Json();
+  const auto& text = node.get_ref<const std::string&>();
+  return text.find_first_of("[{") == std::string::npos ? Json::parse(text, nullptr, false) : Json();
+}
+
+double number_in(const Json& node) {
+  const Json number = as_number(node);
+  return number.is_number() ? number.get<double>() : 0;
+}
 
 double seconds_per(const std::string& unit, double otherwise) {
   static const std::map<std::string, double> units{
@@ -35,12 +45,11 @@ double seconds_per(const std::string& unit, double otherwise) {
   throw InputError("unknown unit of time \"{}\"{}", one_line(unit), suggestion(unit, names_in(units)));
 }
 
-/// KTT writes numbers as strings, and Kernel Tuner allows lists.
+/// Kernel Tuner allows lists.
 Scalar knob_value(const Json& node) {
   if (node.is_structured() || node.is_null()) return node.dump();
-  if (!node.is_string()) return node.get<Scalar>();
-  const Json number = Json::parse(text_in(node), nullptr, false);
-  return number.is_number() ? number.get<Scalar>() : Scalar(text_in(node));
+  const Json number = as_number(node);
+  return (number.is_number() ? number : node).get<Scalar>();
 }
 
 void set_time(Trial& trial, double time, double unit_seconds) {
@@ -101,7 +110,7 @@ std::optional<Trial> cached_trial(const Json& entry, const std::vector<std::stri
     if (!entry.contains(knob)) throw InputError("\"{}\" is missing", one_line(knob));
     trial.configuration[knob] = knob_value(entry[knob]);
   }
-  if (failure.empty()) {
+  if (failure.empty() || as_number(failure).is_number()) {
     set_time(trial, number_in(member(entry, "time")), millisecond);
   } else {
     trial.outcome = failure == "CompilationFailedConfig" ? Outcome::compile_failed : Outcome::launch_failed;
