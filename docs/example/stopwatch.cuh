@@ -1,4 +1,4 @@
-// Times GPU work as rooftune does: from a cold L2, between two events, queued behind a gate, as a median.
+// Times GPU work as rooftune does: from a cold L2, between two events, queued behind a gate.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +42,7 @@ static __global__ void gate(const volatile int* opened, int ticket) {
 
 inline double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());  // NOLINT(modernize-use-ranges): this project is C++17
-  return values[values.size() / 2];
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 class Stopwatch {
@@ -60,12 +60,17 @@ class Stopwatch {
     cudaEventDestroy(stop_);
   }
 
+  /// One launch in four takes longer, counted over the whole process. With one more launch after every fourth sample,
+  /// each of the four means meets every phase once.
   template <class Work>
   double median_seconds(const Work& work) {
     work();
-    std::vector<double> samples(15);
-    for (double& seconds : samples) seconds = time_once(work);
-    return median(samples);
+    std::vector<double> means(4);
+    for (int phase = 0; phase < 4; ++phase) {
+      for (double& mean : means) mean += time_once(work) / 4;
+      gate<<<1, 1>>>(opened_, 0);
+    }
+    return median(means);
   }
 
  private:

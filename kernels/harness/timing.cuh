@@ -18,6 +18,8 @@ extern "C" __global__ void gate(const volatile unsigned long long* opened, unsig
   }
 }
 
+extern "C" __global__ void ping() {}
+
 /// Empties L2 by reading zeros: writing would leave dirty lines for the timed kernel to evict.
 extern "C" __global__ void flush(uint4* zeros, long long vectors) {
   unsigned seen = 0;

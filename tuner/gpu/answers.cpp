@@ -3,15 +3,12 @@
 #include <cmath>
 
 #include "tuner/gpu/reference_run.h"
+#include "tuner/gpu/unwritten.h"
 #include "tuner/protocol/generated.h"
 #include "tuner/spec/data_file.h"
 
 namespace rooftune {
 namespace {
-
-/// What outputs hold before the reference runs. What holds both after two runs, it does not write.
-constexpr unsigned char first_marker = 0xFF;
-constexpr unsigned char second_marker = 0x5A;
 
 double default_tolerance(ScalarType type) {
   static const std::map<ScalarType, double> tolerances{{ScalarType::float64, 1e-10},
@@ -19,6 +16,18 @@ double default_tolerance(ScalarType type) {
                                                        {ScalarType::float16, 4e-3},
                                                        {ScalarType::bfloat16, 3e-2}};
   return is_floating(type) ? tolerances.at(type) : 0;
+}
+
+/// Fails before any file is read or kernel run. Scratch and padding come on top, and depend on the configuration.
+void check_room(const Workload& workload) {
+  double needed_bytes = 0;
+  for (const Buffer& buffer : workload.buffers) {
+    const std::size_t masters = workload.data.size() * (buffer.access == Access::read_write ? 2 : 1);
+    needed_bytes += static_cast<double>(1 + masters) * static_cast<double>(logical_bytes(buffer));
+  }
+  if (needed_bytes > static_cast<double>(free_bytes())) {
+    throw_out_of_memory("the buffers and a copy of each input and right answer", needed_bytes);
+  }
 }
 
 class Preparer {
@@ -81,7 +90,7 @@ class Preparer {
       for (auto& [name, values] : results) {
         if (exam.answers.contains(name)) continue;
         Answer& answer = exam.answers[name] = {.buffer = buffer_named(name), .values = std::move(values)};
-        if (!exam.inputs.contains(name)) find_unwritten(answer, pipeline, exam, warnings);
+        if (!exam.inputs.contains(name)) note_unwritten(answer, pipeline, exam, warnings);
         judge(answer, exam, warnings);
       }
       if (!reference.plan.knobs.empty()) {
@@ -94,14 +103,13 @@ class Preparer {
     }
   }
 
-  void find_unwritten(Answer& answer, Pipeline& pipeline, const Exam& exam, std::vector<std::string>& warnings) const {
+  void note_unwritten(Answer& answer, Pipeline& pipeline, const Exam& exam, std::vector<std::string>& warnings) const {
     const std::string& name = answer.buffer.name;
     const auto scalars = static_cast<std::uint64_t>(answer.values.stored.scalars);
-    DeviceMemory marks(answer.values.stored.scalars, "marks");
-    set_bytes(marks.span(), 1);
-    if (harness_->find_unwritten(answer.values.stored, first_marker, marks.address()) == 0) return;
-    run_once(pipeline, exam.inputs, second_marker);
-    const std::uint64_t unwritten = harness_->find_unwritten(pipeline.result(name), second_marker, marks.address());
+    auto [marks, unwritten] = find_unwritten(*harness_, answer.values.stored, [&](unsigned char marker) {
+      run_once(pipeline, exam.inputs, marker);
+      return pipeline.result(name);
+    });
     if (unwritten == scalars) {
       throw InputError(
           "reference: leaves \"{}\" still poisoned (does it write it? a buffer that is added to needs "
@@ -155,6 +163,7 @@ std::string on_data(const Exam& exam) {
 }
 
 Exams prepare_exams(const Prepare& request, const Harness& harness, Workspace& workspace) {
+  check_room(request.workload);
   Exams exams;
   Preparer preparer(request, harness, workspace);
   const std::string offence = "far outside its buffers";

@@ -4,7 +4,9 @@
 #include <limits>
 
 #include "kernels/probes/shapes.h"
+#include "models/hardware.h"
 #include "models/statistics.h"
+#include "tuner/gpu/devices.h"
 
 namespace rooftune {
 namespace {
@@ -14,16 +16,14 @@ using probes::block_threads;
 constexpr std::int64_t vector_bytes = 16;
 constexpr std::int64_t smallest_stream_bytes = std::int64_t{1} << 16;
 constexpr std::int64_t largest_stream_bytes = std::int64_t{1} << 31;
+/// Less would measure L2 and call it DRAM.
+constexpr std::int64_t least_limit_bytes = std::int64_t{1} << 28;
 constexpr int samples = 5;
-constexpr int launch_samples = 31;
-constexpr int warp_threads = 32;
 
 /// 2 GiB, or less on a device that lacks the room.
 std::int64_t stream_limit_bytes() {
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  check(driver().memory_info(&free_bytes, &total_bytes), "describing the GPU");
-  return std::min(largest_stream_bytes, static_cast<std::int64_t>(std::bit_floor(free_bytes / 2)));
+  const auto room_bytes = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(free_bytes() / 2));
+  return std::clamp(room_bytes, least_limit_bytes, largest_stream_bytes);
 }
 
 class Calibration {
@@ -36,24 +36,26 @@ class Calibration {
     harness.write_guard(memory_.span());  // Zeros can move faster than real data.
   }
 
+  [[nodiscard]] bool card_was_shared() const { return card_was_shared_; }
+
   double empty_seconds(std::int64_t blocks) {
-    return seconds_of(CacheMode::warm, [&] { probes_.launch("empty", blocks, warp_threads); }, launch_samples);
+    return seconds_of(CacheMode::warm, [&] { probes_.launch("empty", blocks, warp_lanes); });
   }
 
   double two_launches_seconds() {
     const auto queue = [&] {
-      probes_.launch("empty", 1, warp_threads);
-      probes_.launch("empty", 1, warp_threads);
+      probes_.launch("empty", 1, warp_lanes);
+      probes_.launch("empty", 1, warp_lanes);
     };
-    return seconds_of(CacheMode::warm, queue, launch_samples);
+    return seconds_of(CacheMode::warm, queue);
   }
 
   double clear_and_launch_seconds() {
     const auto queue = [&] {
       set_bytes({.address = memory_.address(), .bytes = vector_bytes}, 0);
-      probes_.launch("empty", 1, warp_threads);
+      probes_.launch("empty", 1, warp_lanes);
     };
-    return seconds_of(CacheMode::warm, queue, launch_samples);
+    return seconds_of(CacheMode::warm, queue);
   }
 
   /// What a wave takes beyond the time that its blocks run. Running them for twice as long tells the two apart.
@@ -70,14 +72,14 @@ class Calibration {
   /// The first round of a loop against the second, with a warp on each SM.
   double fetch_seconds(int sm_count) {
     const auto seconds = [&](int rounds) {
-      const auto queue = [&] { probes_.launch("straight_code", sm_count, warp_threads, rounds, CUdeviceptr{0}); };
-      return seconds_of(CacheMode::cold, queue, launch_samples);
+      const auto queue = [&] { probes_.launch("straight_code", sm_count, warp_lanes, rounds, CUdeviceptr{0}); };
+      return seconds_of(CacheMode::cold, queue);
     };
     return ((2 * seconds(1)) - seconds(0) - seconds(2)) / probes::straight_instructions;
   }
 
   /// Of one step of a chain: the difference between a long chain and a short one leaves out the launch.
-  double latency_seconds(const std::string& probe, CacheMode cache = CacheMode::warm, int threads = warp_threads) {
+  double latency_seconds(const std::string& probe, CacheMode cache = CacheMode::warm, int threads = warp_lanes) {
     constexpr int rounds = 64;
     const auto seconds = [&](int count) {
       return seconds_of(cache, [&] { probes_.launch(probe, 1, threads, count, memory_.address(), 0U); });
@@ -141,9 +143,17 @@ class Calibration {
   }
 
  private:
-  double seconds_of(CacheMode cache, const Queue& work, int count = samples) {
+  double seconds_of(CacheMode cache, const Queue& work) {
     work();
-    return median(timer_->sample(count, cache, work));
+    std::vector<double> seconds;
+    const auto timing = [&] { seconds = timer_->sample({.work = work, .cache = cache, .most_samples = samples}); };
+    if (card_was_shared_) {
+      timing();
+    } else {
+      card_was_shared_ = !timer_->run_alone(timing);
+    }
+    // Another program's work only ever lengthens a sample.
+    return card_was_shared_ ? std::ranges::min(seconds) : median(seconds);
   }
 
   /// The best of a few shapes of kernel.
@@ -163,6 +173,7 @@ class Calibration {
   Timer* timer_;
   std::int64_t resident_blocks_;
   DeviceMemory memory_;
+  bool card_was_shared_ = false;
 };
 
 void measure_latencies(Costs& costs, Calibration& calibration) {
@@ -180,9 +191,9 @@ void measure_latencies(Costs& costs, Calibration& calibration) {
 void measure_requests(Costs& costs, Calibration& calibration, std::int64_t l2_bytes, double launch_seconds) {
   constexpr unsigned many = 1 << 25;
   constexpr unsigned few = 1 << 21;
-  constexpr unsigned line = 128;
-  constexpr unsigned sectors_per_line = 4;
-  constexpr unsigned next_sector = line + (line / sectors_per_line);
+  constexpr auto line = static_cast<unsigned>(line_bytes);
+  constexpr auto next_sector = static_cast<unsigned>(line_bytes + sector_bytes);
+  constexpr double sectors_per_line = line_bytes / sector_bytes;
   const std::int64_t in_l2 = l2_bytes / 4;
   const auto rate = [&](const std::string& probe, probes::Pattern pattern, std::int64_t bytes) {
     return calibration.request_rate(probe, pattern, bytes, launch_seconds);
@@ -191,9 +202,8 @@ void measure_requests(Costs& costs, Calibration& calibration, std::int64_t l2_by
   costs.l2_write_requests_per_second = rate("stores", {many, 2, next_sector}, in_l2);
   costs.l2_partial_writes_per_second = rate("stores", {many, 1, next_sector}, in_l2);
   costs.l2_write_bytes_per_second = line * rate("stores", {many, line / vector_bytes, line}, in_l2);
-  costs.atomic_sectors_per_second = sectors_per_line * rate("global_atomics", {2 * many, warp_threads, line}, in_l2);
-  costs.same_line_atomic_sectors_per_second =
-      sectors_per_line * rate("global_atomics", {few, warp_threads, line}, line);
+  costs.atomic_sectors_per_second = sectors_per_line * rate("global_atomics", {2 * many, warp_lanes, line}, in_l2);
+  costs.same_line_atomic_sectors_per_second = sectors_per_line * rate("global_atomics", {few, warp_lanes, line}, line);
 }
 
 Costs measure_costs(Calibration& calibration, const Device& device, double launch_seconds) {
@@ -211,11 +221,8 @@ Costs measure_costs(Calibration& calibration, const Device& device, double launc
   return costs;
 }
 
-}  // namespace
-
-Roofs measure_roofs(const Blob& probes_cubin, const Harness& harness, Timer& timer) {
+Roofs measure_roofs(Calibration& calibration, const Device& device) {
   constexpr std::int64_t many_blocks = 1 << 20;
-  Calibration calibration(probes_cubin, harness, timer);
   Roofs roofs;
   // The streams go first: they bring an idle GPU up to its clocks.
   roofs.warm_streams = calibration.streams(CacheMode::warm);
@@ -227,7 +234,7 @@ Roofs measure_roofs(const Blob& probes_cubin, const Harness& harness, Timer& tim
   roofs.dram_read_bytes_per_second = largest.bytes / (largest.read_seconds - launch);
   roofs.dram_write_bytes_per_second = largest.bytes / (largest.write_seconds - launch);
   roofs.dram_copy_bytes_per_second = largest.bytes / (largest.copy_seconds - launch);
-  roofs.l2_bytes_per_second = calibration.l2_bytes_per_second(harness.device().l2_bytes, launch);
+  roofs.l2_bytes_per_second = calibration.l2_bytes_per_second(device.l2_bytes, launch);
   roofs.shared_bytes_per_second = sizeof(std::uint32_t) * calibration.rate("shared_loads", launch);
   roofs.shared_atomics_per_second = calibration.rate("shared_atomics", launch);
   roofs.special_functions_per_second = calibration.rate("special_functions", launch);
@@ -235,8 +242,19 @@ Roofs measure_roofs(const Blob& probes_cubin, const Harness& harness, Timer& tim
   roofs.fp32_flops_per_second = 2 * calibration.rate("fp32", launch);
   roofs.fp64_flops_per_second = 2 * calibration.rate("fp64", launch);
   roofs.fp16_flops_per_second = 4 * calibration.rate("fp16", launch);
-  roofs.costs = measure_costs(calibration, harness.device(), launch);
+  roofs.costs = measure_costs(calibration, device, launch);
   return roofs;
+}
+
+}  // namespace
+
+Profile calibrate(const Blob& probes_cubin, const Harness& harness, Timer& timer) {
+  Calibration calibration(probes_cubin, harness, timer);
+  Profile profile{.device = harness.device(),
+                  .roofs = measure_roofs(calibration, harness.device()),
+                  .driver = list_devices().driver};
+  if (calibration.card_was_shared()) profile.sources = {loaded_calibration};
+  return profile;
 }
 
 }  // namespace rooftune

@@ -5,6 +5,6 @@
 namespace rooftune {
 
 /// Measures the roofs with the kernels of kernels/probes, timed as candidates are.
-Roofs measure_roofs(const Blob& probes_cubin, const Harness& harness, Timer& timer);
+Profile calibrate(const Blob& probes_cubin, const Harness& harness, Timer& timer);
 
 }  // namespace rooftune

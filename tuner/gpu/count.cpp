@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/hardware.h"
+#include "tuner/gpu/unwritten.h"
+
 namespace rooftune {
 namespace {
 
 namespace memory = probe_memory;
-
-constexpr std::int64_t sector_bytes = 32;
-
-/// What outputs hold before two runs. A value that is still the same after both was not written.
-constexpr std::array<unsigned char, 2> markers{0xFF, 0x5A};
 
 std::int64_t most_blocks(const Plan& plan) {
   std::int64_t most = 1;
@@ -28,8 +26,8 @@ class CountingRun {
         exam_(&bench.exams.sets.at(request.data_index)),
         pipeline_(request.executable, bench.harness, bench.workspace),
         block_marks_(most_blocks(request.executable.plan) * std::int64_t{sizeof(std::uint64_t)}, "counting") {
-    const auto l2_sectors =
-        std::min<std::uint64_t>(bench.harness.device().l2_bytes / sector_bytes, memory::most_l2_sectors);
+    const auto l2_sectors = std::min<std::uint64_t>(
+        bench.harness.device().l2_bytes / static_cast<std::int64_t>(sector_bytes), memory::most_l2_sectors);
     const memory::Settings settings{.block_marks = block_marks_.address(), .l2_mask = std::bit_floor(l2_sectors) - 1};
     upload(variable(memory::settings), &settings);
     set_bytes(block_marks_.span(), 0);
@@ -39,9 +37,7 @@ class CountingRun {
   std::vector<std::vector<std::uint64_t>> run(unsigned char marker) {
     std::vector<std::vector<std::uint64_t>> counters;
     const auto collect = [&] { counters.push_back(take_counters()); };
-    pipeline_.stage(exam_->inputs, [&](const Buffer& buffer, const Stored& stored) {
-      set_bytes({.address = stored.address, .bytes = buffer.layout.elements * size_bytes(buffer.type)}, marker);
-    });
+    pipeline_.stage(exam_->inputs, marking(marker));
     pipeline_.queue_setup(collect);
     pipeline_.publish_setup();
     if (request_->cache == CacheMode::warm) {
@@ -55,21 +51,20 @@ class CountingRun {
   }
 
   /// After a run on the first marker.
-  std::map<std::string, double> find_unwritten() {
+  std::map<std::string, double> unwritten_shares() {
     std::map<std::string, double> shares;
+    unsigned char last_marker = first_marker;
     for (const Buffer& buffer : request_->executable.plan.buffers) {
       if (buffer.access != Access::write) continue;
-      const std::int64_t scalars = pipeline_.result(buffer.name).scalars;
-      const DeviceMemory marks(scalars, "marks");
-      set_bytes(marks.span(), 1);
-      const auto left = [&](unsigned char marker) {
-        return harness_->find_unwritten(pipeline_.result(buffer.name), marker, marks.address());
-      };
-      if (left(markers[0]) == 0) continue;
-      run(markers[1]);
-      if (const std::uint64_t count = left(markers[1]))
-        shares[buffer.name] = static_cast<double>(count) / static_cast<double>(scalars);
-      run(markers[0]);
+      if (last_marker != first_marker) run(last_marker = first_marker);
+      const Stored output = pipeline_.result(buffer.name);
+      const Unwritten unwritten = find_unwritten(*harness_, output, [&](unsigned char marker) {
+        run(last_marker = marker);
+        return pipeline_.result(buffer.name);
+      });
+      if (unwritten.count > 0) {
+        shares[buffer.name] = static_cast<double>(unwritten.count) / static_cast<double>(output.scalars);
+      }
     }
     return shares;
   }
@@ -105,8 +100,8 @@ Counted count(const Count& request, Bench& bench) {
   Counted counted;
   try {
     CountingRun run(request, bench);
-    counted.counters = run.run(markers[0]);
-    counted.unwritten_share = run.find_unwritten();
+    counted.counters = run.run(first_marker);
+    counted.unwritten_share = run.unwritten_shares();
   } catch (const Error& error) {
     counted = {.failure = error.what()};
   }

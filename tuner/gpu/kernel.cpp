@@ -37,6 +37,7 @@ int Kernel::attribute(CUfunction_attribute which) const {
 }
 
 void Kernel::refuse(CUresult status) const {
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) check(status, launch_.field + ", for its threads' local memory");
   const auto& [grid, block] = std::tie(launch_.grid, launch_.block);
   throw GpuError(
       "{} was refused with {}: grid {}x{}x{}, block {}x{}x{}, {} + {} bytes of shared memory; with its {} "

@@ -5,10 +5,6 @@
 namespace rooftune {
 namespace {
 
-constexpr int first_samples = 3;
-constexpr int most_samples = 15;
-constexpr double sampling_budget_seconds = 0.05;
-
 /// Such as `[3, 7]`, or `[3, 7].y` in a vector.
 std::string position_text(const Buffer& buffer, std::uint64_t scalar) {
   std::uint64_t element = scalar / buffer.type.lanes;
@@ -26,7 +22,8 @@ class Examination {
       : request_(&request),
         bench_(&bench),
         result_(&result),
-        pipeline_(request.executable, bench.harness, bench.workspace) {}
+        pipeline_(request.executable, bench.harness, bench.workspace),
+        loser_seconds_(request.loser_seconds.value_or(Timed{}.loser_seconds)) {}
 
   /// False if the candidate failed.
   bool take(const Exam& exam) {
@@ -38,13 +35,7 @@ class Examination {
     pipeline_.queue_setup();
     pipeline_.publish_setup();
     if (!passes(exam, "")) return false;
-
-    std::vector<double> seconds = time(exam);
-    if (bench_->timer.clock_dropped()) {
-      seconds = time(exam);
-      result_->clock_dropped = bench_->timer.clock_dropped() || result_->clock_dropped;
-    }
-    result_->seconds.push_back(std::move(seconds));
+    result_->seconds.push_back(time(exam));
 
     // A pipeline that leaves state behind may be right, or do its work, only the first time.
     pipeline_.restore(exam.inputs);
@@ -80,24 +71,31 @@ class Examination {
   }
 
   std::vector<double> time(const Exam& exam) {
-    const Plan& plan = request_->executable.plan;
-    const Queue restore = [&] { pipeline_.restore(exam.inputs); };
-    const auto sample = [&](int count) {
-      return bench_->timer.sample(count, request_->cache, [&] { pipeline_.queue_run(); }, restore);
+    Timer& timer = bench_->timer;
+    std::vector<double> seconds;
+    const auto timing = [&] {
+      seconds = sample(exam);
+      if (!timer.clock_dropped()) return;
+      seconds = sample(exam);
+      result_->clock_dropped = timer.clock_dropped() || result_->clock_dropped;
     };
-    std::vector<double> seconds = sample(first_samples);
-    const double fastest = std::ranges::min(seconds);
-    is_loser_ = is_loser_ || (request_->loser_seconds && fastest > *request_->loser_seconds);
-    const int wanted = static_cast<int>(std::min<double>(sampling_budget_seconds / fastest, most_samples));
-    if (!is_loser_ && wanted > first_samples) {
-      const std::vector<double> more = sample(wanted - first_samples);
-      seconds.insert(seconds.end(), more.begin(), more.end());
-    }
-    if (!plan.setup.empty()) {
-      const double setup_seconds =
-          median(bench_->timer.sample(first_samples, request_->cache, [&] { pipeline_.queue_setup(); }, restore));
-      for (double& run_seconds : seconds) run_seconds += setup_seconds / plan.setup_reuse;
-    }
+    if (!timer.run_alone(timing)) result_->card_was_shared = true;
+    if (std::ranges::min(seconds) > loser_seconds_) loser_seconds_ = 0;
+    return seconds;
+  }
+
+  std::vector<double> sample(const Exam& exam) {
+    const Plan& plan = request_->executable.plan;
+    Timed timed{.work = [&] { pipeline_.queue_run(); },
+                .reset = [&] { pipeline_.restore(exam.inputs); },
+                .cache = request_->cache,
+                .loser_seconds = loser_seconds_};
+    std::vector<double> seconds = bench_->timer.sample(timed);
+    if (plan.setup.empty()) return seconds;
+    timed.work = [&] { pipeline_.queue_setup(); };
+    timed.most_samples = 0;
+    const double setup_seconds = median(bench_->timer.sample(timed));
+    for (double& run_seconds : seconds) run_seconds += setup_seconds / plan.setup_reuse;
     return seconds;
   }
 
@@ -105,23 +103,40 @@ class Examination {
   Bench* bench_;
   Measurement* result_;
   Pipeline pipeline_;
-  bool is_loser_ = false;
+  double loser_seconds_;  ///< 0 once it has lost on one data set
 };
 
-}  // namespace
-
-Measurement measure(const Measure& request, Bench& bench) {
+Measurement examine(const Measure& request, Bench& bench) {
   Measurement result;
   try {
     Examination examination(request, bench, result);
     for (const Exam& exam : bench.exams.sets) {
       if (!examination.take(exam)) break;
     }
+  } catch (const OutOfMemory& error) {
+    bench.workspace = {};
+    return {.outcome = Outcome::launch_failed, .detail = error.what(), .is_transient = true};
   } catch (const Error& error) {
-    result.is_transient = dynamic_cast<const OutOfMemory*>(&error) != nullptr;
-    result.outcome = Outcome::launch_failed;
-    result.detail = error.what();
+    return {.outcome = Outcome::launch_failed, .detail = error.what()};
   }
+  return result;
+}
+
+}  // namespace
+
+std::vector<std::string> prepare(const Prepare& request, Bench& bench) {
+  bench.exams = {};
+  bench.workspace = {};
+  Workspace workspace;
+  bench.exams = prepare_exams(request, bench.harness, workspace);
+  bench.workspace = std::move(workspace);
+  return bench.exams.warnings;
+}
+
+Measurement measure(const Measure& request, Bench& bench) {
+  Measurement result = examine(request, bench);
+  // It may fit now that the workspace has let go of what earlier candidates needed.
+  if (result.is_transient) result = examine(request, bench);
   // A refusal leaves the context usable. A fault does not, and shows in whichever call comes next.
   if (const CUresult status = driver().synchronize(nullptr); status != CUDA_SUCCESS) {
     result.outcome = Outcome::faulted;

@@ -15,6 +15,9 @@ struct Bench {
   Exams exams;
 };
 
+/// Replaces the bench's exams, and returns what was called out about them. If it throws, the bench has none.
+std::vector<std::string> prepare(const Prepare& request, Bench& bench);
+
 /// On each data set: verifies a first run, times, and verifies a last run. Whatever the candidate does is an outcome.
 Measurement measure(const Measure& request, Bench& bench);
 

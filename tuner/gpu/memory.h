@@ -14,6 +14,11 @@ struct Span {
   std::int64_t bytes = 0;
 };
 
+std::int64_t free_bytes();
+
+/// Throws an OutOfMemory that says how much `purpose` needs and how much is free.
+[[noreturn]] void throw_out_of_memory(std::string_view purpose, double needed_bytes);
+
 class DeviceMemory {
  public:
   DeviceMemory() = default;

@@ -20,8 +20,7 @@ void queue_all(const std::vector<Kernel>& kernels, const std::function<void()>& 
 }  // namespace
 
 Master allocate_master(const Buffer& dense_buffer) {
-  DeviceMemory memory(logical_elements(dense_buffer) * size_bytes(dense_buffer.type),
-                      formatted("\"{}\"", dense_buffer.name));
+  DeviceMemory memory(logical_bytes(dense_buffer), formatted("\"{}\"", dense_buffer.name));
   const Stored stored = stored_at(memory.address(), dense_buffer);
   return {.memory = std::move(memory), .stored = stored};
 }
@@ -42,8 +41,7 @@ Pipeline::Pipeline(const Executable& executable, const Harness& harness, Workspa
 }
 
 void Pipeline::place(const Buffer& buffer, Workspace& workspace) {
-  Placed placed{.buffer = &buffer,
-                .region = workspace.region(buffer.name, buffer.layout.elements * size_bytes(buffer.type))};
+  Placed placed{.buffer = &buffer, .region = workspace.region(buffer.name, stored_bytes(buffer))};
   if (!buffer.layout.offset_code.empty()) {
     const std::int64_t count = logical_elements(buffer);
     placed.offsets = DeviceMemory(count * std::int64_t{sizeof(std::int64_t)}, "offsets");

@@ -11,6 +11,11 @@
 
 namespace rooftune {
 
+inline std::int64_t logical_bytes(const Buffer& buffer) { return logical_elements(buffer) * size_bytes(buffer.type); }
+
+/// With its padding.
+inline std::int64_t stored_bytes(const Buffer& buffer) { return buffer.layout.elements * size_bytes(buffer.type); }
+
 /// A dense buffer that kernels under test never see.
 struct Master {
   DeviceMemory memory;

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "tuner/gpu/unwritten.h"
+
 namespace rooftune {
 namespace {
 
@@ -32,10 +34,7 @@ bool repeats(const Baseline& baseline, const Exam& exam, const std::function<voi
 }  // namespace
 
 void run_once(Pipeline& pipeline, const Masters& inputs, unsigned char marker) {
-  pipeline.stage(inputs, [&](const Buffer& buffer, Stored stored) {
-    const Span bytes{.address = stored.address, .bytes = buffer.layout.elements * size_bytes(buffer.type)};
-    set_bytes(bytes, marker);
-  });
+  pipeline.stage(inputs, marking(marker));
   run_staged(pipeline);
   if (const auto trespass = pipeline.trespass()) throw GpuError("{}", *trespass);
 }
@@ -59,10 +58,9 @@ std::vector<std::string> poison_unread_fills(const Baseline& baseline, Exam& exa
 }
 
 std::vector<std::string> find_overreads(const Baseline& baseline, const Exam& exam, Workspace& workspace) {
-  const auto bytes_of = [](const Buffer& buffer) { return buffer.layout.elements * size_bytes(buffer.type); };
   const auto ignores_guards_of = [&](const std::vector<Buffer>& buffers) {
     return repeats(baseline, exam, [&] {
-      for (const Buffer& buffer : buffers) set_bytes(workspace.region(buffer.name, bytes_of(buffer)).after, 0);
+      for (const Buffer& buffer : buffers) set_bytes(workspace.region(buffer.name, stored_bytes(buffer)).after, 0);
     });
   };
   // A result that differs from run to run anyway shows nothing.

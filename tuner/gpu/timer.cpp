@@ -2,12 +2,17 @@
 
 #include <atomic>
 
+#include "kernels/harness/phases.h"
+
 namespace rooftune {
 namespace {
 
 /// L2 is not strictly least-recently-used, so it takes a few times its size to empty it.
 constexpr std::int64_t flush_multiple = 4;
 constexpr double dropped_clock_ratio = 0.97;
+constexpr int first_samples = 3;
+constexpr double sampling_budget_seconds = 0.05;
+constexpr int phases = harness::launch_phases;
 
 /// Holds the stream from construction to destruction, so it opens even if queueing throws.
 class Gate {
@@ -35,6 +40,7 @@ CUevent create_event() {
 
 Timer::Timer(const Harness& harness)
     : harness_(&harness),
+      watch_(harness.module()),
       zeros_(flush_multiple * harness.device().l2_bytes, "emptying L2"),
       start_(create_event()),
       stop_(create_event()) {
@@ -43,7 +49,7 @@ Timer::Timer(const Harness& harness)
   check(driver().allocate_host(&flag, sizeof(std::uint64_t), CU_MEMHOSTALLOC_DEVICEMAP), "allocating host memory");
   opened_.reset(static_cast<std::uint64_t*>(flag));
   *opened_ = 0;
-  sample(1, CacheMode::cold, [] {});
+  time_once({.work = [] {}});
   clock_dropped();
 }
 
@@ -52,31 +58,46 @@ void Timer::flush_l2() const {
   harness_->spread(harness_->module(), "flush", vectors, zeros_.address(), vectors);
 }
 
-double Timer::time_once(const Queue& work) {
+double Timer::time_once(const Timed& timed) {
+  timed.reset();
+  if (timed.cache == CacheMode::cold) flush_l2();
   {
     const Gate gate(*harness_, *opened_);
     check(driver().event_record(start_.get(), nullptr), "recording an event");
-    work();
+    timed.work();
     check(driver().event_record(stop_.get(), nullptr), "recording an event");
   }
   // Queueing the next sample during this one would add half a microsecond to it, and scatter.
   synchronize();
+  watch_.ping();
   float milliseconds = 0;
   check(driver().event_elapsed(&milliseconds, start_.get(), stop_.get()), "reading an event");
   return 1e-3 * milliseconds;
 }
 
-std::vector<double> Timer::sample(int count, CacheMode cache, const Queue& work, const Queue& reset) {
-  if (cache == CacheMode::warm) {
-    reset();
-    work();
+/// Goes on from the samples in `seconds`, and returns the mean of each cycle.
+std::vector<double> Timer::cycle_through_phases(const Timed& timed, std::vector<double> seconds) {
+  while (std::ssize(seconds) < phases * phases) {
+    if (seconds.size() % phases == 0) watch_.ping();
+    seconds.push_back(time_once(timed));
   }
-  std::vector<double> seconds(count);
-  for (double& run_seconds : seconds) {
-    reset();
-    if (cache == CacheMode::cold) flush_l2();
-    run_seconds = time_once(work);
+  std::vector<double> cycles(phases);
+  for (std::size_t index = 0; index < seconds.size(); ++index) cycles[index % phases] += seconds[index] / phases;
+  return cycles;
+}
+
+std::vector<double> Timer::sample(const Timed& timed) {
+  if (timed.cache == CacheMode::warm) {
+    timed.reset();
+    timed.work();
   }
+  std::vector<double> seconds(first_samples);
+  for (double& run_seconds : seconds) run_seconds = time_once(timed);
+  const double fastest = std::ranges::min(seconds);
+  if (fastest - harness::slow_launch_seconds > timed.loser_seconds) return seconds;
+  if (fastest < harness::short_work_seconds) return cycle_through_phases(timed, std::move(seconds));
+  const int wanted = static_cast<int>(std::min<double>(sampling_budget_seconds / fastest, timed.most_samples));
+  while (std::ssize(seconds) < wanted) seconds.push_back(time_once(timed));
   return seconds;
 }
 

@@ -2,23 +2,35 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "tuner/gpu/harness.h"
+#include "tuner/gpu/load_watch.h"
 
 namespace rooftune {
 
 /// Puts work on the stream.
 using Queue = std::function<void()>;
 
+struct Timed {
+  Queue work;           ///< must have run before: loading code would wait for the gate
+  Queue reset = [] {};  ///< precedes each run, untimed
+  CacheMode cache = CacheMode::cold;
+  int most_samples = 15;                                           ///< unless the work is short
+  double loser_seconds = std::numeric_limits<double>::infinity();  ///< slower work gets few samples
+};
+
 class Timer {
  public:
   /// `harness` must outlive it.
   explicit Timer(const Harness& harness);
 
-  /// The seconds of `count` runs of `work`, which must have run before: loading code would wait for the gate.
-  /// `reset` precedes each run, untimed.
-  std::vector<double> sample(int count, CacheMode cache, const Queue& work, const Queue& reset = [] {});
+  /// Estimates of the seconds of one run. Their median is the figure.
+  std::vector<double> sample(const Timed& timed);
+
+  /// For a `timing` that calls `sample`: see LoadWatch.
+  bool run_alone(const std::function<void()>& timing) { return watch_.run_alone(timing); }
 
   /// Whether the SM clock is now clearly below the highest that it has been seen at.
   bool clock_dropped();
@@ -26,10 +38,12 @@ class Timer {
  private:
   using Event = Owned<CUevent, &Driver::event_destroy>;
 
-  double time_once(const Queue& work);
+  double time_once(const Timed& timed);
+  std::vector<double> cycle_through_phases(const Timed& timed, std::vector<double> seconds);
   void flush_l2() const;
 
   const Harness* harness_;
+  LoadWatch watch_;
   DeviceMemory zeros_;
   Owned<std::uint64_t*, &Driver::release_host> opened_;  ///< the last ticket that the gate lets through
   Event start_;

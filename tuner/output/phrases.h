@@ -85,5 +85,7 @@ std::string failure_text(const Trial& trial);
 std::string outcomes_text(const Result& result);
 
 inline constexpr const char* clock_drop_text = "the GPU's clock dropped during timing, so the time may be too long";
+inline constexpr const char* shared_card_text =
+    "another program used the GPU during timing, so the time may be too long";
 
 }  // namespace rooftune

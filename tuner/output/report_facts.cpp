@@ -27,6 +27,7 @@ Facts default_facts(const Result& result) {
   std::string outcome = baseline.timing ? timing_text(*baseline.timing) : failure_text(baseline);
   if (const std::optional<double> gained = gain(result)) outcome += "; the winner gains " + ratio_text(*gained);
   if (baseline.clock_dropped) outcome += formatted("; {}", clock_drop_text);
+  if (baseline.card_was_shared) outcome += formatted("; {}", shared_card_text);
   return {{"default", configuration_phrase(baseline, {})}, {"", plain(outcome)}};
 }
 
@@ -88,6 +89,7 @@ Facts timing_facts(const Subject& subject, const Trial& trial) {
   if (!trial.timing) return {};
   Facts facts{{"time", plain(timing_text(*trial.timing) + ", " + verification_text(subject))}};
   if (trial.clock_dropped) facts.push_back({"clock", strong(clock_drop_text, Tone::fair)});
+  if (trial.card_was_shared) facts.push_back({"load", strong(shared_card_text, Tone::fair)});
   std::vector<std::string> sets;
   sets.reserve(trial.data_seconds.size());
   for (const auto& [data, seconds] : trial.data_seconds) sets.push_back(data + " " + duration_text(seconds));

@@ -22,7 +22,9 @@ Json trial_object(const Entry& entry, const Trial& trial) {
              is_foreign(subject) ? Json() : Json(reproducer(subject, trial.configuration, entry.command_options))}};
   if (trial.timing) {
     absorb(node, *trial.timing);
-    absorb(node, {{"data_seconds", trial.data_seconds}, {"clock_dropped", trial.clock_dropped}});
+    absorb(node, {{"data_seconds", trial.data_seconds},
+                  {"clock_dropped", trial.clock_dropped},
+                  {"card_was_shared", trial.card_was_shared}});
   }
   return node;
 }

@@ -70,6 +70,7 @@ std::vector<std::string> notes(const Result& result) {
     }
     if (!result.ties.empty()) found.push_back("a tie with " + counted(result.ties.size(), "other configuration"));
     if (result.winner->clock_dropped) found.emplace_back(clock_drop_text);
+    if (result.winner->card_was_shared) found.emplace_back(shared_card_text);
     std::ranges::move(counting_gaps(*result.winner), std::back_inserter(found));
     if (!result.failures.empty()) found.push_back(outcomes_text(result));
   }

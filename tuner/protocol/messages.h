@@ -56,7 +56,7 @@ struct BuiltBatch {
   std::size_t compiled_alone = 0;  ///< how many of them had to be compiled again, in programs of their own
 };
 
-/// Builds that differ only in their plans, and not in the plans' macros.
+/// Builds that differ only in their plans.
 struct Batch {
   using Answer = BuiltBatch;
   Build common;  ///< without a plan
@@ -100,6 +100,13 @@ struct OpenDevice {
   int ordinal = 0;
   Blob harness_cubin;
 };
+
+/// The only source of a profile whose roofs may be too low for that reason.
+inline constexpr const char* loaded_calibration = "a calibration while another program used the GPU";
+
+inline bool was_calibrated_under_load(const Profile& profile) {
+  return profile.sources.size() == 1 && profile.sources.front() == loaded_calibration;
+}
 
 struct Calibrate {
   using Answer = Profile;

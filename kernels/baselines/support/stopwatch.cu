@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <vector>
 
 #include "kernels/baselines/support/grid.h"
+#include "kernels/harness/phases.h"
 #include "kernels/harness/timing.cuh"
 
 namespace baselines {
@@ -15,6 +17,11 @@ constexpr int warm_up_flushes = 2000;
 constexpr std::size_t fewest_samples = 3;
 constexpr std::size_t most_samples = 31;
 constexpr double sampling_budget_seconds = 0.02;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
 
 }  // namespace
 
@@ -56,17 +63,27 @@ double Stopwatch::sample(const Queue& work) {
   return 1e-3 * milliseconds;
 }
 
+double Stopwatch::over_phases(const Queue& work) {
+  using rooftune::harness::launch_phases;
+  std::vector<double> means(launch_phases);
+  for (int phase = 0; phase < launch_phases; ++phase) {
+    for (double& mean : means) mean += sample(work) / launch_phases;
+    rooftune::harness::ping<<<1, 1>>>();
+  }
+  return median(means);
+}
+
 double Stopwatch::seconds(const Queue& work) {
   work();
   synchronize();
+  if (sample(work) < rooftune::harness::short_work_seconds) return over_phases(work);
   std::vector<double> samples;
   double spent_seconds = 0;
   while (samples.size() < fewest_samples ||
          (samples.size() < most_samples && spent_seconds < sampling_budget_seconds)) {
     spent_seconds += samples.emplace_back(sample(work));
   }
-  std::ranges::sort(samples);
-  return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+  return median(samples);
 }
 
 }  // namespace baselines

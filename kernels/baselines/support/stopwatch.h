@@ -22,6 +22,7 @@ class Stopwatch {
   cudaEvent_t make_event();
   void flush_l2() const;
   double sample(const Queue& work);
+  double over_phases(const Queue& work);
 
   Arena arena_;
   long long zero_vectors_;
