@@ -3,6 +3,7 @@
 
 #include "tuner/output/phrases.h"
 #include "tuner/output/report_parts.h"
+#include "tuner/output/warnings.h"
 #include "tuner/store/recording.h"
 #include "tuner/support/text.h"
 
@@ -112,7 +113,8 @@ Facts winner_facts(const Entry& entry) {
   }
   append(facts, default_facts(result));
   append(facts, layout_facts(result));
-  for (const std::string& warning : result.warnings) facts.push_back({"warning", strong(clipped(warning), Tone::fair)});
+  for (const std::string& warning : warnings_of(entry))
+    facts.push_back({"warning", strong(clipped(warning), Tone::fair)});
   return facts;
 }
 

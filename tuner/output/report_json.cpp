@@ -1,6 +1,7 @@
 // The documents of `--json`. Unlike the store's files they are flat and leave nothing out, for scripts to read.
 #include "tuner/output/diagnosis.h"
 #include "tuner/output/phrases.h"
+#include "tuner/output/warnings.h"
 #include "tuner/store/recording.h"
 #include "tuner/store/records_json.h"
 
@@ -117,7 +118,7 @@ Json entry_object(const Entry& entry) {
                 {"knobs", knobs_object(result)},
                 {"roles", roles_object(result)},
                 {"knob_pairs", result.knob_pairs},
-                {"warnings", result.warnings},
+                {"warnings", warnings_of(entry)},
                 {"stale", entry.stale_reason.empty() ? Json() : Json(entry.stale_reason)}});
   return node;
 }

@@ -6,6 +6,7 @@
 #include "tuner/output/diagnosis.h"
 #include "tuner/output/phrases.h"
 #include "tuner/output/table.h"
+#include "tuner/output/warnings.h"
 #include "tuner/store/recording.h"
 
 namespace rooftune {
@@ -56,7 +57,8 @@ std::string winners_table(const Entries& entries) {
   return fits_page(text) ? text : table_text(narrow, "  ") + "Winners\n" + list;
 }
 
-std::vector<std::string> notes(const Result& result) {
+std::vector<std::string> notes(const Entry& entry) {
+  const Result& result = entry.result;
   std::vector<std::string> found;
   if (!result.winner || !result.winner->timing) {
     found.push_back(formatted("no configuration was correct ({})", outcomes_text(result)));
@@ -75,7 +77,7 @@ std::vector<std::string> notes(const Result& result) {
     if (!result.failures.empty()) found.push_back(outcomes_text(result));
   }
   if (!result.dead_knobs.empty()) found.push_back("dead knobs, which change nothing: " + join(result.dead_knobs, ", "));
-  found.insert(found.end(), result.warnings.begin(), result.warnings.end());
+  std::ranges::move(warnings_of(entry), std::back_inserter(found));
   return found;
 }
 
@@ -129,7 +131,7 @@ std::string notes_text(const Entries& entries) {
       text += paragraph_text(lead, "STALE: " + entry->stale_reason);
       text += lead + "renew with " + one_line(renewal_command(entry->result.subject, entry->command_options)) + "\n";
     }
-    for (const std::string& note : notes(entry->result)) text += paragraph_text(lead, note);
+    for (const std::string& note : notes(*entry)) text += paragraph_text(lead, note);
   }
   return text.empty() ? "" : "Notes\n" + text;
 }

@@ -118,6 +118,12 @@ TEST_F(Report, MentionsTiesClockDropsDeadKnobsAndWarnings) {
                                   HasSubstr("is \\x1b[31mconstant."))));
 }
 
+TEST_F(Report, MarksATimeThatWasTakenOnALoadedCard) {
+  EXPECT_THAT(texts(), Each(Not(HasSubstr("another program"))));
+  entry.result.winner.value().card_was_shared = true;
+  EXPECT_THAT(texts(), Each(HasSubstr("another program")));
+}
+
 TEST_F(Report, HasNoFiguresWithoutAWinner) {
   entry.result.winner.reset();
   entry.result.baseline = failed_trial(32, Outcome::wrong_answer);
