@@ -1,4 +1,4 @@
-foreach(folder support spec search store protocol compile counting gpu worker tuning output draft fuzz cli library package)
+foreach(folder support spec search store protocol cluster compile counting gpu worker tuning output draft fuzz cli relay library package)
   add_subdirectory(${folder})
 endforeach()
 

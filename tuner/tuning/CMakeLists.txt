@@ -1,4 +1,4 @@
-rooftune_library(tuning rooftune_protocol rooftune_search rooftune_output)
+rooftune_library(tuning rooftune_cluster rooftune_search rooftune_output)
 add_dependencies(rooftune_tuning rooftune-worker)
 
 rooftune_tests(tuning)
