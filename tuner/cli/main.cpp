@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "tuner/cli/commands.h"
+#include "tuner/cluster/cluster.h"
 #include "tuner/spec/quantity.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/log.h"
@@ -290,10 +291,18 @@ void report_interrupt(bool json) {
 
 ExitCode run_command_line(int count, char** words) {
   reserve_standard_streams();
-  const bool json = std::find(words, words + count, std::string_view("--json")) != words + count;
+  const Placement placement = placement_of_this_process();
+  const bool is_tune = count > 1 && words[1] == std::string_view("tune");
+  const bool json = placement.rank == 0 && std::find(words, words + count, std::string_view("--json")) != words + count;
   try {
+    undo_default_binding();
+    // Under a launcher, rank 0 runs the command. Only a tune has work for the others.
+    if (placement.rank != 0 && is_tune) become_relay(placement);
+    if (placement.rank != 0) return ExitCode::done;
     catch_interrupts([json] { report_interrupt(json); });
+    const Cluster cluster(is_tune ? placement : Placement{});
     Arguments arguments;
+    arguments.options.workers.ranks = cluster.sites();
     const std::optional<Command> command = Grammar(arguments).parse(count, words);
     return command ? (*command)(arguments) : ExitCode::done;
   } catch (const Interrupted&) {

@@ -78,6 +78,9 @@ class LocalProcess final : public Process {
     killer_.reset();
     int status = 0;
     waitpid(process_, &status, 0);
+    // Its compilers, if this process adopts orphans.
+    while (waitpid(-process_, nullptr, 0) > 0) {
+    }
     return status;
   }
 

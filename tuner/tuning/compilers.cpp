@@ -37,7 +37,8 @@ void send(Worker& worker, const std::vector<QueuedBuild>& builds) {
   worker.send(std::move(batch), deadline_seconds(first));
 }
 
-/// Nothing if the worker was lost with several builds, of which any may be to blame.
+/// Nothing if the builds deserve another try: the worker was lost with several, of which any may be to blame, or it was
+/// killed from outside, perhaps while it was still idle.
 std::optional<BuiltBatch> receive(Worker& worker, const std::vector<QueuedBuild>& builds) {
   if (builds.size() > 1) {
     auto received = worker.receive<BuiltBatch>();
@@ -46,12 +47,28 @@ std::optional<BuiltBatch> receive(Worker& worker, const std::vector<QueuedBuild>
   }
   auto received = worker.receive<Built>();
   if (const Loss* loss = std::get_if<Loss>(&received)) {
+    if (loss->was_killed && !builds.front().goes_alone) return std::nullopt;
     received = Built{
         .error = "the compiler " + loss->reason, .is_transient = loss->was_killed, .was_given_up = loss->timed_out};
   }
   BuiltBatch batch;
   batch.members.push_back(std::get<Built>(std::move(received)));
   return batch;
+}
+
+/// Results are stored under one compiler's name, so every site must have that one.
+CompilerInfo common_compiler(const std::vector<Site>& sites, CompilerKind kind) {
+  std::list<Worker> workers(sites.begin(), sites.end());
+  for (Worker& worker : workers) worker.send(DescribeCompiler{kind}, longest_compile_seconds);
+  std::optional<CompilerInfo> first;
+  for (Worker& worker : workers) {
+    const CompilerInfo info = answer_or_throw(worker.receive<CompilerInfo>(), "loading the compiler");
+    if (!first) first = info;
+    if (info.version == first->version && info.library == first->library) continue;
+    throw EnvironmentError("the ranks must have one CUDA Toolkit, but there are {} [{}] and {} [{}]{}", first->version,
+                           first->library, info.version, info.library, whereabouts(worker.site()));
+  }
+  return first.value();
 }
 
 }  // namespace
@@ -70,11 +87,7 @@ Compilers::~Compilers() {
 }
 
 const CompilerInfo& Compilers::info(CompilerKind kind) {
-  if (!info_.contains(kind)) {
-    Worker worker(options_.program);
-    worker.send(DescribeCompiler{kind}, longest_compile_seconds);
-    info_[kind] = answer_or_throw(worker.receive<CompilerInfo>(), "loading the compiler");
-  }
+  if (!info_.contains(kind)) info_[kind] = common_compiler(sites_, kind);
   return info_[kind];
 }
 

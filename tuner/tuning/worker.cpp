@@ -1,21 +1,15 @@
 #include "tuner/tuning/worker.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
+#include "tuner/cluster/sockets.h"
 #include "tuner/protocol/channel.h"
 #include "tuner/protocol/encoding.h"
 #include "tuner/support/interrupt.h"
@@ -23,40 +17,37 @@
 namespace rooftune {
 namespace {
 
-/// How often deadlines and interrupts are looked at.
-constexpr int poll_milliseconds = 20;
+/// A poll that takes this long shows that the job was suspended, its workers included.
+constexpr double least_suspension_seconds = 1;
 
-std::string death_text(int status) {
+bool is_killed_from_outside(int status) {
+  constexpr std::array signals{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2};
+  return WIFSIGNALED(status) && std::ranges::count(signals, WTERMSIG(status)) > 0;
+}
+
+std::string death_text(int status, const Site& site) {
   if (WIFSIGNALED(status)) return formatted("crashed ({})", strsignal(WTERMSIG(status)));
   constexpr int not_loadable = 127;
-  if (WEXITSTATUS(status) == not_loadable) throw EnvironmentError("no usable CUDA Toolkit: NVRTC cannot be loaded");
+  if (WEXITSTATUS(status) == not_loadable) {
+    throw EnvironmentError("no usable CUDA Toolkit: NVRTC cannot be loaded{}", whereabouts(site));
+  }
   return formatted("ended with status {}", WEXITSTATUS(status));
 }
 
-/// This process's environment, with another folder for temporary files.
-std::vector<std::string> environment_with(const Path& temporary_folder) {
-  std::vector<std::string> settings{"TMPDIR=" + temporary_folder.string()};
-  // A compile touches much memory once. Huge pages, and a heap that is kept, spare it most of its page faults.
-  if (std::getenv("GLIBC_TUNABLES") == nullptr) {
-    settings.emplace_back(
-        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:glibc.malloc.trim_threshold=0x10000000");
-  }
-  for (char* const* setting = environ; *setting != nullptr; ++setting) {
-    if (!std::string_view(*setting).starts_with("TMPDIR=")) settings.emplace_back(*setting);
-  }
-  return settings;
-}
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+[[noreturn]] void throw_refusal(const Refusal& refusal, const Site& site) {
+  const std::string message = refusal.message + whereabouts(site);
+  if (refusal.is_out_of_memory) throw OutOfMemory("{}", message);
+  if (!refusal.is_input_error) throw EnvironmentError("{}", message);
+  // Sources travel with a request, so a file of the user's that a worker names is a data file.
+  const bool is_about_remote_file = site.rank != 0 && message.starts_with('/');
+  throw InputError("{}{}", message, is_about_remote_file ? "; a data file needs the same path on every machine" : "");
 }
 
 }  // namespace
 
 std::vector<Site> sites_of(const WorkerOptions& options) {
   std::vector<Site> sites = options.ranks;
-  if (sites.empty()) sites.push_back({.jobs = usable_cores()});
+  if (sites.empty()) sites.push_back({.jobs = static_cast<unsigned>(usable_cores().size())});
   sites.front().program = options.program;
   if (options.jobs != 0) {
     for (Site& site : sites) site.jobs = options.jobs;
@@ -64,99 +55,57 @@ std::vector<Site> sites_of(const WorkerOptions& options) {
   return sites;
 }
 
-void Worker::start() {
-  std::vector<std::string> settings = environment_with(folder());
-  std::vector<char*> environment(settings.size() + 1);
-  std::ranges::transform(settings, environment.begin(), [](std::string& setting) { return setting.data(); });
-
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw EnvironmentError("cannot start a worker: {}", system_reason());
-  }
-  socket_ = Descriptor(ends[0]);
-  const Descriptor their_end(ends[1]);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, their_end.number(), worker_socket);
-  // A kernel's printf must not reach the results on stdout.
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  // In a group of its own a worker does not get the terminal's Ctrl-C, which would look like a crash.
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::string name = site_.program;
-  const std::array<char*, 2> arguments{name.data(), nullptr};
-  pid_t process = 0;
-  const int error = posix_spawn(&process, name.c_str(), &actions, &attributes, arguments.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw EnvironmentError("{}: cannot be started: {}", name, std::generic_category().message(error));
-  process_ = process;
-  if (niceness_ != 0) setpriority(PRIO_PROCESS, process_, niceness_);
-}
-
-const Path& Worker::folder() {
-  if (!folder_) folder_.emplace();
-  return folder_->path();
+Process& Worker::process() {
+  if (!process_) process_ = site_.rank == 0 ? start_here(site_.program, niceness_) : start_on_rank(site_, niceness_);
+  return *process_;
 }
 
 void Worker::kill() const {
-  if (process_ != 0) ::kill(-process_, SIGKILL);
+  if (process_) process_->kill();
 }
 
-int Worker::stop() {
-  int status = 0;
-  if (process_ == 0) return status;
-  kill();
-  waitpid(std::exchange(process_, 0), &status, 0);
-  socket_ = Descriptor();
-  folder_.reset();
-  return status;
-}
+int Worker::stop() { return process_ ? std::exchange(process_, nullptr)->stop() : 0; }
 
 void Worker::send(const Request& request, double deadline_seconds) {
-  if (process_ == 0) start();
   // If the worker has died, receiving says so.
-  send_frame(socket_.number(), encode(request));
+  send_frame(process().socket(), encode(request));
   since_request_ = {};
   deadline_seconds_ = deadline_seconds;
+  suspended_seconds_ = 0;
 }
 
 Worker& Worker::first_ready(const std::vector<Worker*>& workers) {
   std::vector<pollfd> sockets;
   sockets.reserve(workers.size());
-  for (const Worker* worker : workers) sockets.push_back({.fd = worker->socket_.number(), .events = POLLIN});
+  for (const Worker* worker : workers) sockets.push_back({.fd = worker->process_->socket(), .events = POLLIN});
   while (true) {
     check_interrupt();
-    if (poll(sockets.data(), sockets.size(), poll_milliseconds) < 0) continue;
-    for (std::size_t index = 0; index < workers.size(); ++index) {
+    const Stopwatch polling;
+    const bool has_polled = poll(sockets.data(), sockets.size(), poll_milliseconds) >= 0;
+    if (const double seconds = polling.seconds(); seconds > least_suspension_seconds) {
+      for (Worker* worker : workers) worker->suspended_seconds_ += seconds;
+    }
+    for (std::size_t index = 0; has_polled && index < workers.size(); ++index) {
       if (sockets[index].revents != 0 || workers[index]->seconds_left() <= 0) return *workers[index];
     }
   }
 }
 
+Loss Worker::collect_loss(bool timed_out) {
+  const int status = stop();
+  // A scheduler's SIGTERM reaches the workers too, and is no fault of the trial in flight.
+  check_interrupt();
+  if (timed_out) return {.timed_out = true, .reason = formatted("took longer than {:.3g} s", deadline_seconds_)};
+  return {.was_killed = is_killed_from_outside(status), .reason = death_text(status, site_)};
+}
+
 std::variant<Reply, Loss> Worker::receive_reply() {
   first_ready({this});
-  pollfd socket{.fd = socket_.number(), .events = POLLIN};
-  if (poll(&socket, 1, 0) <= 0) {
-    stop();
-    check_interrupt();
-    return Loss{.timed_out = true, .reason = formatted("took longer than {:.3g} s", deadline_seconds_)};
-  }
-  const auto bytes = receive_frame(socket_.number());
-  if (!bytes) {
-    // A scheduler's SIGTERM reaches the workers too, and is no fault of the trial in flight.
-    const int status = stop();
-    check_interrupt();
-    return Loss{.was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL, .reason = death_text(status)};
-  }
+  if (!has_input(process_->socket())) return collect_loss(/*timed_out=*/true);
+  const std::optional<std::string> bytes = receive_frame(process_->socket());
+  if (!bytes) return collect_loss(/*timed_out=*/false);
   Reply reply = decode_reply(*bytes);
-  if (const auto* refusal = std::get_if<Refusal>(&reply)) {
-    if (refusal->is_input_error) throw InputError("{}", refusal->message);
-    if (refusal->is_out_of_memory) throw OutOfMemory("{}", refusal->message);
-    throw EnvironmentError("{}", refusal->message);
-  }
+  if (const auto* refusal = std::get_if<Refusal>(&reply)) throw_refusal(*refusal, site_);
   return reply;
 }
 

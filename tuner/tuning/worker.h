@@ -1,13 +1,11 @@
 // A worker process, as its supervisor sees it.
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
+#include <memory>
 #include <variant>
 #include <vector>
 
-#include "tuner/cluster/site.h"
+#include "tuner/cluster/process.h"
 #include "tuner/protocol/messages.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/stopwatch.h"
@@ -35,16 +33,13 @@ class Worker {
   /// Starts nothing. A worker with `niceness` yields its core to the others.
   explicit Worker(Site site, int niceness = 0) : site_(std::move(site)), niceness_(niceness) {}
   explicit Worker(Path program) : Worker(Site{.program = std::move(program)}) {}
-  ~Worker() { stop(); }
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
 
   [[nodiscard]] const Site& site() const { return site_; }
 
   /// Starts a process if there is none.
   void send(const Request& request, double deadline_seconds);
 
-  [[nodiscard]] bool is_running() const { return process_ != 0; }
+  [[nodiscard]] bool is_running() const { return process_ != nullptr; }
 
   /// Waits for the reply, until the deadline. A refusal is thrown as the error that it stands for.
   template <class Answer>
@@ -59,30 +54,30 @@ class Worker {
   /// Counted from the request, like the one that it replaces.
   void set_deadline(double seconds) { deadline_seconds_ = seconds; }
 
-  /// For the temporary files of the process and its children. It is removed when the process is stopped.
-  const Path& folder();
+  /// For the temporary files of the process and its children, on their machine. It is removed when they are stopped.
+  const Path& folder() { return process().folder(); }
 
   /// Kills the process and its children, without waiting.
   void kill() const;
 
-  /// Kills them, and returns the wait status of the process.
+  /// Kills them, and returns the wait status of the process. Throws if its rank has been lost.
   int stop();
 
   /// Waits until one of the workers, which all have a request, has replied, died or overrun.
   static Worker& first_ready(const std::vector<Worker*>& workers);
 
  private:
-  void start();
+  Process& process();
+  Loss collect_loss(bool timed_out);
   std::variant<Reply, Loss> receive_reply();
-  [[nodiscard]] double seconds_left() const { return deadline_seconds_ - since_request_.seconds(); }
+  [[nodiscard]] double seconds_left() const { return deadline_seconds_ + suspended_seconds_ - busy_seconds(); }
 
   Site site_;
   int niceness_;
-  pid_t process_ = 0;
-  std::optional<TemporaryFolder> folder_;
-  Descriptor socket_;
+  std::unique_ptr<Process> process_;
   Stopwatch since_request_;
   double deadline_seconds_ = 0;
+  double suspended_seconds_ = 0;  ///< since the request
 };
 
 /// The answer to a request whose loss is the environment's fault.
