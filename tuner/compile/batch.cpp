@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "tuner/compile/cubin.h"
 #include "tuner/compile/program.h"
 
 namespace rooftune {
@@ -64,10 +65,8 @@ Sharing sharing_in(const std::string& ptx) {
   return sharing;
 }
 
-}  // namespace
-
-std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch) {
-  const Binary whole = compile(make_program(batch), batch.front().precompiled_folder);
+std::vector<std::optional<Binary>> compile_members(const Program& program, std::span<const Build> batch) {
+  const Binary whole = compile(program, batch.front().precompiled_folder);
   if (whole.cubin.empty()) return {};
   std::vector<std::optional<Binary>> binaries(batch.size());
   const Sharing sharing = sharing_in(whole.ptx);
@@ -89,6 +88,39 @@ std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch
                         .member = member};
   }
   return binaries;
+}
+
+/// In a namespace, a function of the source hides CUDA's of the same name instead of overloading it. That can change
+/// the code with no error, so the first copy that this process gets of a source is compared with the original.
+bool is_true_copy(const Binary& copy, const Build& build) {
+  static std::set<std::string> proven;
+  if (proven.contains(build.sources.digest)) return true;
+  const Binary original = compile(make_program(build), build.precompiled_folder);
+  if (original.cubin.empty()) return false;
+  for (std::size_t launch = 0; launch < all_launches(build.plan).size(); ++launch) {
+    if (Cubin(copy.cubin).code_digest(copy.symbols[launch]) !=
+        Cubin(original.cubin).code_digest(original.symbols[launch])) {
+      return false;
+    }
+  }
+  proven.insert(build.sources.digest);
+  return true;
+}
+
+}  // namespace
+
+bool differ_in_macros(std::span<const Build> batch) {
+  return std::ranges::any_of(batch, [&](const Build& build) { return build.plan.macros != batch.front().plan.macros; });
+}
+
+std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch) {
+  if (!differ_in_macros(batch)) return compile_members(make_program(batch), batch);
+  std::vector<std::optional<Binary>> refused(batch.size());
+  const std::optional<Program> program = make_repeating_program(batch);
+  if (!program) return refused;
+  std::vector<std::optional<Binary>> copies = compile_members(*program, batch);
+  const auto first = std::ranges::find_if(copies, &std::optional<Binary>::has_value);
+  return first == copies.end() || is_true_copy(**first, batch[first - copies.begin()]) ? copies : refused;
 }
 
 }  // namespace rooftune

@@ -17,9 +17,21 @@
 namespace rooftune {
 namespace {
 
+/// What the cache knows a copy of the source by, which was compiled among copies with other macros.
+Program as_copy(Program program) {
+  program.text += "// a copy\n";
+  return program;
+}
+
+/// A copy serves the builds of a search, which have a precompiled header. A finalist gets the source as it is written.
+std::optional<Binary> find_cached(const Program& program, const Build& build, const BinaryCache& cache) {
+  std::optional<Binary> cached = cache.find(program);
+  return cached || build.precompiled_folder.empty() ? cached : cache.find(as_copy(program));
+}
+
 Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seconds) {
   const Program program = make_program(build);
-  if (auto cached = cache.find(program)) return std::move(*cached);
+  if (auto cached = find_cached(program, build, cache)) return std::move(*cached);
   const Stopwatch stopwatch;
   Binary binary = compile(program, build.precompiled_folder);
   compile_seconds += stopwatch.seconds();
@@ -94,10 +106,13 @@ std::size_t build_together(std::span<const Build> builds, std::span<Built> resul
     const std::size_t half = builds.size() / 2;
     alone = build_together(builds.first(half), results.first(half), cache) +
             build_together(builds.subspan(half), results.subspan(half), cache);
+    // If none is bad, they cannot stand each other.
+    if (std::ranges::all_of(results, [](const Built& built) { return built.executable.has_value(); }))
+      alone = builds.size();
   }
   for (std::size_t index = 0; std::optional<Binary>& binary : binaries) {
     const Build& build = builds[index];
-    if (binary) cache.add(make_program(build), *binary);
+    if (binary) cache.add(differ_in_macros(builds) ? as_copy(make_program(build)) : make_program(build), *binary);
     if (!binary && builds.size() > 1) ++alone;
     results[index++] = binary ? complete(build, std::move(*binary), 0, cache) : build_plan(build, cache);
   }
@@ -120,7 +135,7 @@ BuiltBatch build_batch(const Batch& batch, const BinaryCache& cache) {
   Build build = batch.common;
   for (const Plan& plan : batch.plans) {
     build.plan = plan;
-    std::optional<Binary> cached = cache.find(make_program(build));
+    std::optional<Binary> cached = find_cached(make_program(build), build, cache);
     if (!cached) {
       missing.push_back(build);
       places.push_back(answer.members.size());

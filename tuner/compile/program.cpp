@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "tuner/compile/leading_includes.h"
+#include "tuner/compile/repeatable.h"
 #include "tuner/protocol/macros_in_use.h"
 #include "tuner/support/text.h"
 
@@ -95,8 +96,23 @@ std::vector<std::string> options_for(const Build& build) {
   return options;
 }
 
+using Macros = std::map<std::string, std::string>;
+
+/// The toolkit's headers that can come before the macros.
+std::string includes_before(const Macros& macros, const Build& build) {
+  // Through a flag such as -DSETTING=knob, a header could test a macro that it does not name.
+  const std::string flags = join(build.flags, " ");
+  std::set<std::string_view> in_flags;
+  collect_identifiers(flags, in_flags);
+  if (std::ranges::any_of(macros, [&](const auto& macro) { return in_flags.contains(macro.first); })) return "";
+  return leading_includes(build.sources, names_in(macros));
+}
+
+/// The digest in a header's name keeps a precompiled header from outliving the text that it was made from.
+std::string entry_header(const Sources& sources) { return sources.digest + ".h"; }
+
 /// Up to the user's source. A precompiled header ends before the macros, so that it serves all their values.
-Program opening(const Build& build, const std::set<std::string_view>& identifiers) {
+Program opening(const Build& build, const Macros& macros) {
   static const Sources prelude =
       generated_sources("#include \"common/choice.h\"\n#include \"harness/signature.cuh\"\n");
   Program program{.text = formatted("#include \"{}\"\n", prelude.entry),
@@ -105,40 +121,40 @@ Program opening(const Build& build, const std::set<std::string_view>& identifier
                   .stops_at_ptx = build.with_probes,
                   .compiler = build.compiler};
   for (const auto& [name, text] : prelude.files) program.headers.emplace(name, text);
-  const auto macros = macros_in_use(build.plan, build, identifiers);
-  if (!macros.empty()) {
-    // Through a flag such as -DSETTING=knob, a header could test a macro that it does not name.
-    const std::string flags = join(build.flags, " ");
-    std::set<std::string_view> in_flags;
-    collect_identifiers(flags, in_flags);
-    if (std::ranges::none_of(macros, [&](const auto& macro) { return in_flags.contains(macro.first); })) {
-      program.text += leading_includes(build.sources, names_in(macros));
-    }
-    if (build.compiler == CompilerKind::nvrtc) program.text += "#pragma nv_hdrstop\n";
-  }
-  for (const auto& [name, value] : macros) program.text += formatted("#define {} {}\n", name, value);
-
-  // The digest in a header's name keeps a precompiled header from outliving the text that it was made from.
-  const std::string entry = build.sources.digest + ".h";
-  program.headers[entry] = formatted("#include \"{}\"\n", build.sources.entry);
-  program.text += formatted("#include \"{}\"\n", entry);
+  program.headers[entry_header(build.sources)] = formatted("#include \"{}\"\n", build.sources.entry);
+  if (macros.empty()) return program;
+  program.text += includes_before(macros, build);
+  if (build.compiler == CompilerKind::nvrtc) program.text += "#pragma nv_hdrstop\n";
   return program;
 }
 
-void add_member(Program& program, const Build& build, const std::set<std::string_view>& identifiers,
-                std::size_t member) {
+std::string source_under(const Macros& macros, const Sources& sources) {
+  std::string text;
+  for (const auto& [name, value] : macros) text += formatted("#define {} {}\n", name, value);
+  return text + formatted("#include \"{}\"\n", entry_header(sources));
+}
+
+Plan within(const std::string& scope, Plan plan) {
+  for (auto* launches : {&plan.setup, &plan.launches}) {
+    for (Launch& launch : *launches) launch.kernel = formatted("{}::{}", scope, launch.kernel);
+  }
+  for (Constant& constant : plan.constants) constant.symbol = formatted("{}::{}", scope, constant.symbol);
+  return plan;
+}
+
+void add_member(Program& program, const Plan& plan, const std::set<std::string_view>& identifiers, std::size_t member) {
   SlotWriter slots(member);
   bool uses_config = false;
-  for (const Launch& launch : all_launches(build.plan)) {
+  for (const Launch& launch : all_launches(plan)) {
     program.names.push_back(qualify_config(launch.kernel, member));
     uses_config = uses_config || program.names.back() != launch.kernel;
     slots.add_launch(launch, program.names.back());
   }
-  for (const Constant& constant : build.plan.constants) {
+  for (const Constant& constant : plan.constants) {
     program.names.push_back("&" + constant.symbol);
     slots.add_value(formatted("decltype({})", constant.symbol), constant.value, "constants." + constant.symbol);
   }
-  if (uses_config) program.text += config_definition(named_knobs(build.plan, identifiers), member);
+  if (uses_config) program.text += config_definition(named_knobs(plan, identifiers), member);
   program.text += slots.text();
 }
 
@@ -151,9 +167,31 @@ std::string slots_symbol(std::size_t member) {
 Program make_program(const Build& build) { return make_program(std::span(&build, 1)); }
 
 Program make_program(std::span<const Build> batch) {
-  const std::set<std::string_view> identifiers = identifiers_in(batch.front().sources);
-  Program program = opening(batch.front(), identifiers);
-  for (std::size_t member = 0; member < batch.size(); ++member) add_member(program, batch[member], identifiers, member);
+  const Build& first = batch.front();
+  const std::set<std::string_view> identifiers = identifiers_in(first.sources);
+  const Macros macros = macros_in_use(first.plan, first, identifiers);
+  Program program = opening(first, macros);
+  program.text += source_under(macros, first.sources);
+  for (std::size_t member = 0; member < batch.size(); ++member)
+    add_member(program, batch[member].plan, identifiers, member);
+  return program;
+}
+
+std::optional<Program> make_repeating_program(std::span<const Build> batch) {
+  const Build& first = batch.front();
+  const std::set<std::string_view> identifiers = identifiers_in(first.sources);
+  const Macros first_macros = macros_in_use(first.plan, first, identifiers);
+  std::optional<Repeatable> source = make_repeatable(first.sources, includes_before(first_macros, first));
+  if (!source) return std::nullopt;
+  Program program = opening(first, first_macros);
+  for (const auto& [name, text] : source->files) program.headers[name] = text;
+  for (std::size_t member = 0; member < batch.size(); ++member) {
+    const Macros macros = macros_in_use(batch[member].plan, first, identifiers);
+    for (const auto& [name, value] : macros) source->macros.insert(name);
+    const std::string scope = formatted("rooftune_copy_{}", member);
+    program.text += enclose(source_under(macros, first.sources), scope, source->macros);
+    add_member(program, within(scope, batch[member].plan), identifiers, member);
+  }
   return program;
 }
 

@@ -1,6 +1,7 @@
 // The program for a plan: macros, the user's source, `Config`, and a table that describes what the plan passes.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "tuner/compile/compiler.h"
@@ -19,5 +20,8 @@ Program make_program(const Build& build);
 
 /// One program for builds that differ only in their plans, and not in their macros. It has the names of each in turn.
 Program make_program(std::span<const Build> batch);
+
+/// The same for builds whose macros differ, each of which gets a copy of the source. Nothing if it cannot be repeated.
+std::optional<Program> make_repeating_program(std::span<const Build> batch);
 
 }  // namespace rooftune

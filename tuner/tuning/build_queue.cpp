@@ -69,11 +69,17 @@ std::vector<QueuedBuild> BuildQueue::take(std::set<std::string> compiling, std::
   const QueuedBuild& first = *next(compiling);
   compiling.insert(first.program);
   std::vector<std::uint64_t> tickets{first.ticket};
-  for (const QueuedBuild& other : waiting_) {
-    if (first.goes_alone || other.goes_alone || other.siblings != first.siblings) continue;
-    if (other.plan.macros == first.plan.macros && compiling.insert(other.program).second)
-      tickets.push_back(other.ticket);
-  }
+  const auto add_partners = [&](bool of_any_macros) {
+    for (const QueuedBuild& other : waiting_) {
+      if (first.goes_alone || other.goes_alone || other.siblings != first.siblings) continue;
+      if ((of_any_macros || other.plan.macros == first.plan.macros) && compiling.insert(other.program).second)
+        tickets.push_back(other.ticket);
+    }
+  };
+  add_partners(false);
+  // Fewer sources can be batched across macros, and a failure at that would end the other batches too.
+  first.siblings->share_macros = first.siblings->share_macros || tickets.size() > 1;
+  if (!first.siblings->share_macros && first.siblings->costs.are_light()) add_partners(true);
   tickets.resize(std::min(first.siblings->costs.batch_size(), (tickets.size() + workers - 1) / workers));
 
   std::vector<QueuedBuild> batch;

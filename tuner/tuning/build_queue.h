@@ -25,6 +25,7 @@ struct Siblings {
   Build common;                            ///< without a plan
   std::set<std::string_view> identifiers;  ///< in its sources
   CompileCosts costs;
+  bool share_macros = false;  ///< some have had the same macros and different programs
 };
 
 struct QueuedBuild {

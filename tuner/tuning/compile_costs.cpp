@@ -12,6 +12,7 @@ constexpr std::size_t remembered_builds = 16;
 /// A longer batch keeps the GPU waiting, and a larger one makes a larger module to load.
 constexpr double batch_seconds = 2;
 constexpr double largest_batch = 8;
+constexpr double light_seconds = 0.5;
 
 /// It takes about this many to make up for one that is compiled twice.
 constexpr std::size_t batched_per_failure = 6;
@@ -33,13 +34,16 @@ void CompileCosts::note(const BuiltBatch& batch) {
   compiled_alone_ += batch.compiled_alone;
 }
 
+double CompileCosts::typical_seconds() const { return median({recent_seconds_.begin(), recent_seconds_.end()}); }
+
+bool CompileCosts::are_light() const { return !recent_seconds_.empty() && typical_seconds() < light_seconds; }
+
 std::size_t CompileCosts::batch_size() const {
   const bool batches_fail = batched_per_failure * compiled_alone_ > batched_;
   if (recent_seconds_.empty() || batches_fail) return 1;
-  const double typical_seconds = median({recent_seconds_.begin(), recent_seconds_.end()});
   // Little is lost while it is unknown whether these builds can share a program.
   const double trusted = batched_ == 0 ? 2 : largest_batch;
-  return static_cast<std::size_t>(std::clamp(batch_seconds / typical_seconds, 1.0, trusted));
+  return static_cast<std::size_t>(std::clamp(batch_seconds / typical_seconds(), 1.0, trusted));
 }
 
 double CompileCosts::deadline_seconds() const {

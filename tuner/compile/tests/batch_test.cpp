@@ -13,7 +13,20 @@ class Batching : public Compiling {
         with(launch_of(formatted("{}\ntemplate <class Config> __global__ void work(float* x) {{ {} }}", prefix, body),
                        "work<Config>", R"("output")"),
              R"("knobs": {"size": {"values": [1, 2, 3, 4]}})");
+    return build_sizes("");
+  }
+
+  /// The same with `size` as a macro, as a search would ask for them.
+  BuiltBatch build_four_macros(const std::string& source, const std::string& header = "") {
+    example_ =
+        with(launch_of(source, "work", R"("output")"), R"("knobs": {"size": {"values": [1, 2, 3, 4], "macro": true}})");
+    example_.files["helper.cuh"] = header;
+    return build_sizes(path("precompiled"));
+  }
+
+  BuiltBatch build_sizes(const std::string& precompiled_folder) {
     Batch batch{.common = request(example_, {{"size", 1}})};
+    batch.common.precompiled_folder = precompiled_folder;
     for (const int size : {1, 2, 3, 4}) batch.plans.push_back(request(example_, {{"size", size}}).plan);
     return build_batch(batch, BinaryCache(path("cache")));
   }
@@ -63,6 +76,37 @@ TEST_F(Batching, MembersThatShareAFunctionOrAVariableAreCompiledAlone) {
 TEST_F(Batching, DynamicSharedMemoryInOneMemberLeavesTheOthersAsTheyAre) {
   expect_as_if_alone(
       build_four("*x = Config::size > 2 ? staged[threadIdx.x] : Config::size;", "extern __shared__ float staged[];"));
+}
+
+TEST_F(Batching, MembersWithOtherMacrosHaveTheCodeOfTheirOwnBuilds) {
+  const BuiltBatch batch = build_four_macros(R"(#include "helper.cuh"
+#include "helper.cuh"
+#if size == 1
+#define FIRST
+#endif
+extern "C" __global__ void work(float* x) {
+#ifdef FIRST
+  x[1] = 0;
+#endif
+  *x = scaled(*x);
+})",
+                                             "#pragma once\n__device__ float scaled(float x) { return x * size; }");
+  EXPECT_EQ(batch.compiled_alone, 0);
+  expect_as_if_alone(batch);
+  EXPECT_EQ(build_sizes(path("precompiled")).members.at(2).compile_seconds, 0);
+  EXPECT_GT(build_again(3, "cache").compile_seconds, 0) << "a build on its own takes no copy";
+}
+
+TEST_F(Batching, ASourceThatMeansSomethingElseInANamespaceIsCompiledAlone) {
+  for (const char* source :
+       {"template <class T> __device__ T max(T a, T b) { return a + b; }\n"
+        "__global__ void work(float* x) { *x = max(*x, 1.0F * size); }",
+        "__device__ float one() { return 1; }\n__global__ void work(float* x) { *x = ::one() * size; }",
+        "__constant__ float scale[8];\n__global__ void work(float* x) { *x = scale[size]; }"}) {
+    const BuiltBatch batch = build_four_macros(source);
+    EXPECT_EQ(batch.compiled_alone, 4) << source;
+    expect_as_if_alone(batch);
+  }
 }
 
 }  // namespace

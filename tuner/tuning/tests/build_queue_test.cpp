@@ -67,7 +67,13 @@ TEST_F(Queueing, WhatIsWantedNowGoesFirstAndAlone) {
   EXPECT_THAT(take(), ElementsAre(1, 0));
 }
 
-TEST_F(Queueing, ABatchHasNoOtherMacrosFlagsOrProbes) {
+TEST_F(Queueing, LightBuildsThatDifferOnlyInMacrosShareAProgram) {
+  add("a<tile>", Urgency::soon, {.plan = {.macros = {{"tile", "8"}}}});
+  add("a<tile>", Urgency::soon, {.plan = {.macros = {{"tile", "16"}}}});
+  EXPECT_THAT(take(), ElementsAre(0, 1));
+}
+
+TEST_F(Queueing, ABatchKeepsToItsMacrosIfItCanAndHasNoOtherFlagsOrProbes) {
   add("a", Urgency::soon);
   add("b", Urgency::soon, {.plan = {.macros = {{"tile", "8"}}}});
   add("c", Urgency::soon, {.flags = {"-G"}});

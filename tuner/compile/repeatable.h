@@ -1,0 +1,21 @@
+// A source that one program includes several times, each in a namespace and with macros of its own.
+#pragma once
+
+#include <optional>
+
+#include "tuner/protocol/sources.h"
+
+namespace rooftune {
+
+struct Repeatable {
+  std::map<std::string, std::string> files;  ///< without `#pragma once` and C linkage
+  std::set<std::string> macros;              ///< those that they define or undefine
+};
+
+/// Nothing if the sources cannot be repeated. `leading` is their `leading_includes`, which precede the namespaces.
+std::optional<Repeatable> make_repeatable(const Sources& sources, const std::string& leading);
+
+/// `text` in a namespace, after which each of `macros` is as it was before.
+std::string enclose(const std::string& text, const std::string& name, const std::set<std::string>& macros);
+
+}  // namespace rooftune
