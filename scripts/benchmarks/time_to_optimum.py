@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
 """Times live guided searches until they are within 5% of the optimum, against Kernel Tuner's genetic algorithm.
 
-    rooftune tune SPEC --strategy exhaustive --store STORE --t4 sweep.T4.json.gz
-    scripts/benchmarks/time_to_optimum.py sweep.T4.json.gz live SPEC STORE > live.jsonl
-    scripts/benchmarks/time_to_optimum.py sweep.T4.json.gz compare live.jsonl RESULTS
+    rooftune tune SPEC --strategy exhaustive --t4 sweep.T4.json.gz
+    scripts/benchmarks/time_to_optimum.py sweep.T4.json.gz live SPEC > live.jsonl
+    scripts/benchmarks/time_to_optimum.py sweep.T4.json.gz compare live.jsonl
 
-`live` needs the GPU. Each search starts with no compiled kernels, and with nothing of STORE but the device's roofs. Its
-time runs from the start of the process until it names a best configuration that the sweep puts within 5%.
+Both need the kernel_tuner package. `live` also needs a GPU and a host to itself. Each search starts with no compiled
+kernels and no priors. Its time runs from the start of the process until it names a best configuration that the sweep
+puts within 5%. Then Kernel Tuner tries a random sample of the configurations.
 
-`compare` needs the kernel_tuner package. It simulates the genetic algorithm on the sweep. RESULTS are those of
-kernel_tuner_trials.py for some of the sweep's configurations, on the same host. A trial is charged the sweep's compile
-time, scaled so that those configurations cost what Kernel Tuner spent on them.
+`compare` simulates the genetic algorithm on the sweep. A trial is charged the sweep's compile time, scaled so that the
+sample costs what Kernel Tuner spent on it.
 """
 
 import argparse
@@ -18,14 +18,12 @@ import gzip
 import json
 import math
 import os
-import shutil
-import signal
+import random
 import statistics
-import subprocess
-import tempfile
-import time
 from pathlib import Path
 
+from kernel_tuner_trials import start_tuners, trial_seconds
+from live_tune import Record, cold_workplace
 from simulated_kernel_tuner import Recorded, Trial, runs
 
 SEEDS = 60
@@ -42,56 +40,51 @@ def read_sweep(file: Path) -> Recorded:
     return Recorded(knobs, trials)
 
 
-def live_seconds(spec: Path, store: Path, seed: int, near_texts: set[frozenset[str]]) -> float:
-    """Infinite if the search ends without arriving."""
-    with tempfile.TemporaryDirectory() as folder:
-        for profile in store.glob("*/profile.json"):
-            shelf = Path(folder, "store", profile.parent.name)
-            shelf.mkdir(parents=True)
-            shutil.copy(profile, shelf)
-        command = ["rooftune", "tune", str(spec), "--seed", str(seed), "--store", f"{folder}/store"]
-        environment = os.environ | {"XDG_CACHE_HOME": f"{folder}/cache", "CUDA_CACHE_DISABLE": "1"}
-        start = time.monotonic()
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as tuner:
-            line = ""
-            for line in map(bytes.decode, tuner.stderr or []):
-                if ": best " in line and frozenset(line.rpartition(": ")[2].split()) in near_texts:
-                    seconds = time.monotonic() - start
-                    tuner.send_signal(signal.SIGINT)
-                    tuner.communicate()
-                    return seconds
-        if tuner.returncode != 0:
-            raise SystemExit(line)
-    return math.inf
-
-
-def live(sweep: Recorded, spec: Path, store: Path, seeds: range) -> None:
+def time_searches(sweep: Recorded, options: argparse.Namespace) -> None:
     near_texts = {
         frozenset(f"{knob}={value}" for knob, value in zip(sweep.knobs, values, strict=True))
         for values in sweep.near_optimum()
     }
-    for seed in seeds:
-        print(json.dumps({"seed": seed, "seconds": live_seconds(spec, store, seed, near_texts)}), flush=True)
+
+    def has_arrived(line: str) -> bool:
+        return ": best " in line and frozenset(line.rpartition(": ")[2].split()) in near_texts
+
+    for seed in range(options.runs):
+        with cold_workplace(options.store) as workplace:
+            seconds, line = workplace.tune([options.spec, "--seed", seed], until=has_arrived).lines[-1]
+        print(json.dumps({"seed": seed, "seconds": seconds if has_arrived(line) else math.inf}), flush=True)
 
 
-def cost_scale(sweep: Recorded, results_file: Path) -> float:
-    results = json.loads(results_file.read_text())
-    theirs = statistics.fmean(result["seconds"] for result in results)
-    tried = [tuple(result[knob] for knob in sweep.knobs) for result in results]
+def time_their_trials(sweep: Recorded, options: argparse.Namespace) -> None:
+    """A compile time of zero is that of a twin, and gives no scale."""
+    compiled = [values for values, trial in sweep.trials.items() if trial.cost_seconds > 0]
+    sample = [dict(zip(sweep.knobs, values, strict=True)) for values in random.Random(0).sample(compiled, options.sample)]
+    baseline = dict(zip(sweep.knobs, next(iter(sweep.trials)), strict=True))
+    tuners = start_tuners(options.spec, sorted(os.sched_getaffinity(0))[: options.cores], baseline)
+    for configuration, seconds in zip(sample, trial_seconds(tuners, sample), strict=True):
+        print(json.dumps({"configuration": configuration, "seconds": seconds}))
+    for tuner in tuners:
+        tuner.close()
+
+
+def cost_scale(sweep: Recorded, sample: list[Record]) -> float:
+    theirs = statistics.fmean(trial["seconds"] for trial in sample)
+    tried = [tuple(trial["configuration"][knob] for knob in sweep.knobs) for trial in sample]
     ours = statistics.fmean(sweep.trials[values].cost_seconds for values in tried)
-    print(f"Kernel Tuner spent {theirs:.2f} s a trial on {len(results)} configurations that compiled in {ours:.2f} s")
+    print(f"Kernel Tuner spent {theirs:.2f} s a trial on {len(sample)} configurations that compiled in {ours:.2f} s")
     return theirs / ours
 
 
-def compare(sweep: Recorded, live_file: Path, results_file: Path) -> None:
+def compare(sweep: Recorded, live_file: Path) -> None:
+    records = [json.loads(line) for line in live_file.read_text().splitlines()]
     print(f"{len(sweep.trials)} configurations, {len(sweep.near_optimum())} within 5% of the optimum")
-    scale = cost_scale(sweep, results_file)
+    scale = cost_scale(sweep, [record for record in records if "configuration" in record])
     theirs = runs(sweep, "genetic_algorithm", SEEDS)
     their_seconds = scale * statistics.median(run.seconds for run in theirs)
     their_trials = statistics.median(run.trials for run in theirs)
     print(f"genetic algorithm, simulated: {their_seconds:.1f} s, {their_trials} trials (medians of {SEEDS})")
-    ours = sorted(json.loads(line)["seconds"] for line in live_file.read_text().splitlines())
-    print(f"guided, live: {statistics.median(ours):.1f} s (median of {', '.join(f'{each:.1f}' for each in ours)})")
+    ours = sorted(record["seconds"] for record in records if "seed" in record)
+    print(f"guided, live: {statistics.median(ours):.2f} s (median of {', '.join(f'{each:.1f}' for each in ours)})")
     print(f"{their_seconds / statistics.median(ours):.1f} times sooner")
 
 
@@ -101,16 +94,18 @@ def main() -> None:
     steps = parser.add_subparsers(dest="step", required=True)
     live_parser = steps.add_parser("live")
     live_parser.add_argument("spec", type=Path)
-    live_parser.add_argument("store", type=Path)
-    live_parser.add_argument("--runs", type=int, default=9)
-    compare_parser = steps.add_parser("compare")
-    compare_parser.add_argument("live", type=Path)
-    compare_parser.add_argument("results", type=Path)
+    live_parser.add_argument("--store", type=Path, default=Path("configs"), help="one that has this GPU's roofs")
+    live_parser.add_argument("--runs", type=int, default=15)
+    live_parser.add_argument("--sample", type=int, default=32, help="how many configurations Kernel Tuner tries")
+    live_parser.add_argument("--cores", type=int, default=1, help="over how many cores they are split")
+    steps.add_parser("compare").add_argument("live", type=Path)
     options = parser.parse_args()
+    sweep = read_sweep(options.sweep)
     if options.step == "live":
-        live(read_sweep(options.sweep), options.spec, options.store, range(options.runs))
+        time_searches(sweep, options)
+        time_their_trials(sweep, options)
     else:
-        compare(read_sweep(options.sweep), options.live, options.results)
+        compare(sweep, options.live)
 
 
 if __name__ == "__main__":

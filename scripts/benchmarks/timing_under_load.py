@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows how much the times of a sweep change while every core compiles.
 
-    scripts/benchmarks/timing_under_load.py icp_terms --problem kinect
+    scripts/benchmarks/timing_under_load.py radial_splat --problem cheap_small
 
 It needs a GPU and `rooftune` on the PATH. With its binaries in the cache, the problem is swept twice on an idle host,
 and once while another rooftune compiles fir_convolve into an empty cache.
@@ -10,7 +10,6 @@ and once while another rooftune compiles fir_convolve into an empty cache.
 import argparse
 import json
 import os
-import shutil
 import signal
 import statistics
 import subprocess
@@ -18,16 +17,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from live_tune import cold_workplace
+
 
 def sweep(options: argparse.Namespace) -> dict[str, float]:
     """The milliseconds of each correct configuration."""
-    with tempfile.TemporaryDirectory() as folder:
-        ignored = shutil.ignore_patterns("journal", "winners", "recordings")
-        shutil.copytree(options.store, f"{folder}/store", ignore=ignored)
-        command = ["rooftune", "tune", options.kernel, "--problem", options.problem, "--strategy", "exhaustive"]
-        command += ["--store", f"{folder}/store", "--t4", f"{folder}/trials.json"]
-        subprocess.run(command, capture_output=True, check=True)
-        trials = json.loads(Path(folder, "trials.json").read_text())["results"]
+    with cold_workplace(options.store) as workplace:
+        workplace.cache = options.cache
+        _, trials = workplace.record([options.kernel, "--problem", options.problem, "--strategy", "exhaustive"])
     correct = (trial for trial in trials if trial["invalidity"] == "correct")
     return {json.dumps(trial["configuration"]): trial["measurements"][0]["value"] for trial in correct}
 
@@ -57,8 +54,9 @@ def compare(label: str, first: dict[str, float], second: dict[str, float]) -> No
     changes = [100 * (second[configuration] / first[configuration] - 1) for configuration in first]
     sizes = sorted(map(abs, changes))
     print(
-        f"{label}: {len(changes)} configurations, median change {statistics.median(changes):+.2f}%, "
-        f"95% within {sizes[len(sizes) * 95 // 100]:.2f}%, all within {sizes[-1]:.2f}%"
+        f"{label}: {len(changes)} configurations from {1000 * min(first.values()):.2f} us, "
+        f"median change {statistics.median(changes):+.2f}%, 95% within {sizes[len(sizes) * 95 // 100]:.2f}%, "
+        f"all within {sizes[-1]:.2f}%"
     )
 
 
@@ -68,10 +66,12 @@ def main() -> None:
     parser.add_argument("--problem", required=True)
     parser.add_argument("--store", type=Path, default=Path("configs"), help="one that has this GPU's roofs")
     options = parser.parse_args()
-    subprocess.run(["rooftune", "space", options.kernel, "--problem", options.problem, "--compile"], check=True)
-    idle = sweep(options)
-    compare("idle against idle", idle, sweep(options))
-    compare("loaded against idle", idle, sweep_under_load(options))
+    with tempfile.TemporaryDirectory() as cache:
+        options.cache = Path(cache)
+        sweep(options)  # This one only fills the cache.
+        idle = sweep(options)
+        compare("idle against idle", idle, sweep(options))
+        compare("loaded against idle", idle, sweep_under_load(options))
 
 
 if __name__ == "__main__":

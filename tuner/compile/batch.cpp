@@ -91,7 +91,7 @@ std::vector<std::optional<Binary>> compile_members(const Program& program, std::
 }
 
 /// In a namespace, a function of the source hides CUDA's of the same name instead of overloading it. That can change
-/// the code with no error, so the first copy that this process gets of a source is compared with the original.
+/// the code with no error, so each process compares one copy of a source with the original.
 bool is_true_copy(const Binary& copy, const Build& build) {
   static std::set<std::string> proven;
   if (proven.contains(build.sources.digest)) return true;
@@ -119,8 +119,8 @@ std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch
   const std::optional<Program> program = make_repeating_program(batch);
   if (!program) return refused;
   std::vector<std::optional<Binary>> copies = compile_members(*program, batch);
-  const auto first = std::ranges::find_if(copies, &std::optional<Binary>::has_value);
-  return first == copies.end() || is_true_copy(**first, batch[first - copies.begin()]) ? copies : refused;
+  // The last copy also shows whatever the earlier ones have left behind.
+  return copies.empty() || (copies.back() && is_true_copy(*copies.back(), batch.back())) ? copies : refused;
 }
 
 }  // namespace rooftune

@@ -20,7 +20,7 @@ bool add_file(Repeatable& repeatable, const std::string& name, const Sources& so
   for (std::string_view text = sources.files.at(name); !text.empty();) {
     const std::string_view before = text;
     const auto [word, operand, rest] = take_line(text);
-    if (word == "define" || word == "undef") repeatable.macros.emplace(operand);
+    if (word == "define" && is_identifier(operand)) repeatable.macros.emplace(operand);
     if (word == "pragma" && operand == "pack") return false;
     if (word == "include" && !sources.files.contains(std::string(operand)) &&
         leading.find(formatted("<{}>", operand)) == std::string::npos) {
@@ -50,14 +50,15 @@ std::optional<Repeatable> make_repeatable(const Sources& sources, const std::str
   return repeatable;
 }
 
+// NVRTC has no `#pragma push_macro`.
 std::string enclose(const std::string& text, const std::string& name, const std::set<std::string>& macros) {
-  std::string saving;
-  std::string restoring;
+  std::string noting;
+  std::string removing;
   for (const std::string& macro : macros) {
-    saving += formatted("#pragma push_macro({})\n", string_literal(macro));
-    restoring += formatted("#pragma pop_macro({})\n", string_literal(macro));
+    noting += formatted("#ifdef {0}\n#define rooftune_had_{0}\n#endif\n", macro);
+    removing += formatted("#ifndef rooftune_had_{0}\n#undef {0}\n#endif\n", macro);
   }
-  return formatted("namespace {} {{\n{}{}{}}}\n", name, saving, text, restoring);
+  return formatted("namespace {} {{\n{}{}{}}}\n", name, noting, text, removing);
 }
 
 }  // namespace rooftune

@@ -9,13 +9,13 @@ namespace rooftune {
 
 struct Repeatable {
   std::map<std::string, std::string> files;  ///< without `#pragma once` and C linkage
-  std::set<std::string> macros;              ///< those that they define or undefine
+  std::set<std::string> macros;              ///< those that they define
 };
 
 /// Nothing if the sources cannot be repeated. `leading` is their `leading_includes`, which precede the namespaces.
 std::optional<Repeatable> make_repeatable(const Sources& sources, const std::string& leading);
 
-/// `text` in a namespace, after which each of `macros` is as it was before.
+/// `text` in a namespace, after which those of `macros` that it has defined are gone.
 std::string enclose(const std::string& text, const std::string& name, const std::set<std::string>& macros);
 
 }  // namespace rooftune

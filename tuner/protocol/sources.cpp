@@ -4,8 +4,10 @@
 #include <optional>
 #include <sstream>
 
-#include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
+#include "tuner/support/text.h"
 
 namespace rooftune {
 namespace {
@@ -21,14 +23,6 @@ std::size_t include_start(const std::string& line) {
     position += word.size();
   }
   return line.find_first_not_of(" \t", position);
-}
-
-std::string read_source(const Path& file) {
-  std::string text = read_file(file);
-  if (text.find('\0') != none) throw InputError("{}: is UTF-16 or binary (save it as UTF-8)", file.string());
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::erase(text, '\r');
-  return text;
 }
 
 class Loader {
@@ -86,7 +80,8 @@ class Loader {
     const auto header = resolve(line.substr(start + 1, end - start - 1), includer, quoted);
     if (!header) return;
     const auto known = names_.find(*header);
-    const std::string name = known != names_.end() ? known->second : add(*header, read_source(*header));
+    const std::string name =
+        known != names_.end() ? known->second : add(*header, read_text(*header, limits::source_bytes));
     line.replace(start, end - start + 1, '"' + name + '"');
   }
 
@@ -121,7 +116,7 @@ class Loader {
 }  // namespace
 
 Sources load_sources(const Path& file, const std::vector<Path>& include_dirs, const std::vector<Path>& build_dirs) {
-  const std::string text = read_source(file);
+  const std::string text = read_text(file, limits::source_bytes);
   const Path canonical = std::filesystem::canonical(file);
   return Loader(canonical.parent_path(), include_dirs, build_dirs).load(canonical, text);
 }

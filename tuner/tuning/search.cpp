@@ -98,8 +98,9 @@ class Search {
     const std::size_t wide = std::max(evaluator_->parallelism(), std::min(affordable, evaluator_->capacity()));
     if (kernel_seconds_ == 0) return wide;
     // For a slow kernel, a few compilers keep up with the GPU, and more would only queue stale choices.
-    const double feeding_the_gpu = 2 + (compile_seconds_ / (fewest_launches * kernel_seconds_));
-    return static_cast<std::size_t>(std::min(static_cast<double>(wide), feeding_the_gpu));
+    const double feeding_a_gpu = 2 + (compile_seconds_ / (fewest_launches * kernel_seconds_));
+    return static_cast<std::size_t>(
+        std::min(static_cast<double>(wide), static_cast<double>(evaluator_->cards()) * feeding_a_gpu));
   }
 
   /// The last guided trials race against a few spare ones, so that one slow compile does not hold up the end.
