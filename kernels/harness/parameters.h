@@ -10,6 +10,13 @@ struct ScalarFormat {
   int bytes = 0;
 };
 
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    constexpr bool is_integer(ScalarFormat format) {
+  return format.family == Family::signed_integer || format.family == Family::unsigned_integer;
+}
+
 /// A kernel's parameter, a constant, or a member of one, as the compiler laid it out.
 struct Slot {
   long long offset = 0;

@@ -49,10 +49,6 @@ __device__ inline void store(const Stored& buffer, long long scalar, Bits bits) 
   if (buffer.format.bytes == 8) *reinterpret_cast<Bits*>(place) = bits;
 }
 
-__device__ inline bool is_integer(ScalarFormat format) {
-  return format.family == Family::signed_integer || format.family == Family::unsigned_integer;
-}
-
 __device__ inline double value_of(Bits bits, ScalarFormat format) {
   const int unused_bits = 64 - 8 * format.bytes;
   if (format.family == Family::unsigned_integer) return bits;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,22 @@ NO_DRIVER_CACHE = os.environ | {"CUDA_CACHE_DISABLE": "1"}
 class Timeline:
     """Times are from the start of the process."""
 
-    lines: list[tuple[float, str]]
-    whole_seconds: float
+    lines: list[tuple[float, str]] = field(default_factory=list)
+    whole_seconds: float = 0
+    peak_megabytes: float = 0  # of the supervising process, until its last line
 
     def seconds_until(self, text: str) -> float:
         return next(seconds for seconds, line in self.lines if text in line)
+
+
+def has(text: str) -> Callable[[str], bool]:
+    return lambda line: text in line
+
+
+def peak_megabytes(process: int) -> float:
+    """Zero once the process has ended."""
+    found = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{process}/status").read_text())
+    return int(found[1]) * 1024 / 1e6 if found else 0
 
 
 @dataclass
@@ -43,18 +55,21 @@ class Workplace:
         if core is not None:
             command = ["taskset", "-c", str(core), *command, "--jobs", "1"]
         environment = NO_DRIVER_CACHE | {"XDG_CACHE_HOME": str(self.cache)}
-        lines = []
+        timeline = Timeline()
         start = time.monotonic()
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as tuner:
             for line in map(bytes.decode, tuner.stderr or []):
-                lines.append((time.monotonic() - start, line))
+                timeline.whole_seconds = time.monotonic() - start
+                timeline.lines.append((timeline.whole_seconds, line))
+                timeline.peak_megabytes = max(timeline.peak_megabytes, peak_megabytes(tuner.pid))
                 if until(line):
                     tuner.send_signal(signal.SIGINT)
                     tuner.communicate()
-                    return Timeline(lines, lines[-1][0])
+                    return timeline
         if tuner.returncode != 0:
-            raise SystemExit("".join(line for _, line in lines))
-        return Timeline(lines, time.monotonic() - start)
+            raise SystemExit("".join(line for _, line in timeline.lines))
+        timeline.whole_seconds = time.monotonic() - start
+        return timeline
 
     def record(self, arguments: Sequence[object]) -> tuple[Timeline, list[Record]]:
         """Also gives the trials, as a T4 file has them."""

@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from kernel_tuner_trials import KernelTuner, start_tuners, trial_seconds
-from live_tune import Record, cold_workplace
+from live_tune import Record, cold_workplace, has
 
 LAST_TRIAL = ": confirming "
 
@@ -30,7 +30,7 @@ def random_list(file: Path, trials: int) -> list[object]:
 def single_job_seconds(options: argparse.Namespace, core: int) -> float:
     with cold_workplace(options.store) as workplace:
         arguments = random_list(options.file, options.single_trials)
-        return workplace.tune(arguments, until=lambda line: LAST_TRIAL in line, core=core).whole_seconds
+        return workplace.tune(arguments, until=has(LAST_TRIAL), core=core).whole_seconds
 
 
 def side_by_side(options: argparse.Namespace, tuner: KernelTuner, listed: list[Record]) -> tuple[float, list[float]]:

@@ -85,7 +85,8 @@ std::vector<std::optional<Binary>> compile_members(const Program& program, std::
     binaries[member] = {.cubin = whole.cubin,
                         .symbols = {first_symbol, next_symbol},
                         .data_digest = whole.data_digest,
-                        .member = member};
+                        .member = member,
+                        .has_variables = whole.has_variables};
   }
   return binaries;
 }

@@ -18,10 +18,6 @@ using harness::Slot;
 
 constexpr int bits_per_byte = 8;
 
-bool is_integer(ScalarFormat format) {
-  return format.family == Family::signed_integer || format.family == Family::unsigned_integer;
-}
-
 bool is_floating(ScalarFormat format) {
   return format.family == Family::floating || format.family == Family::brain_floating;
 }

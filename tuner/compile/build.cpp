@@ -80,7 +80,8 @@ Built complete(const Build& build, Binary binary, double compile_seconds, const 
     return built;
   }
 
-  Executable executable{.plan = build.plan, .offsets_cubin = {std::move(offsets.cubin)}};
+  Executable executable{
+      .plan = build.plan, .offsets_cubin = {std::move(offsets.cubin)}, .has_variables = binary.has_variables};
   const Cubin cubin(binary.cubin);
   try {
     bind_arguments(executable, slots_in(cubin, binary.member), binary.symbols);

@@ -30,16 +30,18 @@ std::set<std::string_view> mangled_once(std::string_view text) {
 }
 
 /// The cubin also has every `static constexpr` member, such as a knob that the code has long folded away.
-std::string data_digest(const std::string& cubin, const std::string& ptx) {
-  const std::set<std::string_view> unused = mangled_once(ptx);
-  std::string result;
-  for (const auto& [symbol, content] : Cubin(cubin).variables()) {
-    if (unused.contains(symbol)) continue;
-    const std::size_t first = ptx.find(symbol);
-    const bool is_only_declared = first != std::string::npos && first == ptx.rfind(symbol);
-    if (!is_only_declared) result = digest({result, content});
+void describe_variables(Binary& binary) {
+  const std::set<std::string_view> unused = mangled_once(binary.ptx);
+  const auto is_in_use = [&](const std::string& symbol) {
+    if (unused.contains(symbol)) return false;
+    const std::size_t first = binary.ptx.find(symbol);
+    return first == std::string::npos || first != binary.ptx.rfind(symbol);
+  };
+  const Cubin cubin(binary.cubin);
+  for (const auto& [symbol, content] : cubin.variables()) {
+    if (is_in_use(symbol)) binary.data_digest = digest({binary.data_digest, content});
   }
-  return result;
+  binary.has_variables = !binary.data_digest.empty() || std::ranges::any_of(cubin.zeroed_variables(), is_in_use);
 }
 
 Binary run_compiler(const Program& program, const std::string& precompiled_folder) {
@@ -60,7 +62,7 @@ const CompilerInfo& describe_compiler(CompilerKind kind) {
 
 Binary compile(const Program& program, const std::string& precompiled_folder) {
   Binary binary = run_compiler(program, precompiled_folder);
-  if (!binary.cubin.empty()) binary.data_digest = data_digest(binary.cubin, binary.ptx);
+  if (!binary.cubin.empty()) describe_variables(binary);
   return binary;
 }
 

@@ -26,6 +26,7 @@ struct Binary {
   std::string log;                   ///< only if it has errors
   std::string ptx;                   ///< never cached
   std::size_t member = 0;            ///< which one it is, if a batch of programs shares the cubin
+  bool has_variables = true;         ///< as in Executable
 };
 
 const CompilerInfo& describe_compiler(CompilerKind kind);

@@ -87,16 +87,30 @@ std::vector<std::pair<std::string_view, Elf64_Sym>> Cubin::symbols() const {
   return found;
 }
 
-std::map<std::string, std::string_view> Cubin::variables() const {
-  std::map<std::string, std::string_view> found;
-  const auto data = named_.find(".nv.global.init");
-  if (data == named_.end()) return found;
-  for (const auto& [name, entry] : symbols()) {
-    if (entry.st_size == 0 || entry.st_shndx >= sections_.size()) continue;
-    if (sections_[entry.st_shndx].sh_name != data->second.sh_name) continue;
-    found.emplace(name, content(data->second).substr(entry.st_value, entry.st_size));
-  }
+std::vector<std::pair<std::string_view, Elf64_Sym>> Cubin::symbols_in(std::string_view section) const {
+  const auto home = named_.find(section);
+  if (home == named_.end()) return {};
+  auto found = symbols();
+  std::erase_if(found, [&](const auto& symbol) {
+    const Elf64_Sym& entry = symbol.second;
+    return entry.st_size == 0 || entry.st_shndx >= sections_.size() ||
+           sections_[entry.st_shndx].sh_name != home->second.sh_name;
+  });
   return found;
+}
+
+std::map<std::string, std::string_view> Cubin::variables() const {
+  constexpr std::string_view data = ".nv.global.init";
+  std::map<std::string, std::string_view> found;
+  for (const auto& [name, entry] : symbols_in(data))
+    found.emplace(name, section(data).substr(entry.st_value, entry.st_size));
+  return found;
+}
+
+std::vector<std::string> Cubin::zeroed_variables() const {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : symbols_in(".nv.global")) names.emplace_back(name);
+  return names;
 }
 
 Resources Cubin::resources(const std::string& symbol, int compute_capability) const {

@@ -23,6 +23,9 @@ class Cubin {
   /// The initial content of each `__device__` variable that has one, by its symbol.
   [[nodiscard]] std::map<std::string, std::string_view> variables() const;
 
+  /// The symbols of the `__device__` variables that start as zeros, which `variables` lacks.
+  [[nodiscard]] std::vector<std::string> zeroed_variables() const;
+
   /// A digest of a kernel's instructions, attributes and shared memory, and of the module's constants; not of its name.
   [[nodiscard]] std::string code_digest(const std::string& symbol) const;
 
@@ -34,6 +37,7 @@ class Cubin {
 
  private:
   [[nodiscard]] std::vector<std::pair<std::string_view, Elf64_Sym>> symbols() const;
+  [[nodiscard]] std::vector<std::pair<std::string_view, Elf64_Sym>> symbols_in(std::string_view section) const;
   [[nodiscard]] std::string_view content(const Elf64_Shdr& section) const;
 
   std::string_view bytes_;

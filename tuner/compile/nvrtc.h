@@ -6,7 +6,7 @@ namespace rooftune {
 
 CompilerInfo describe_nvrtc();
 
-/// Leaves the binary's `data_digest` empty.
+/// Leaves the binary's variables undescribed.
 Binary compile_with_nvrtc(const Program& program, const std::string& precompiled_folder);
 
 }  // namespace rooftune

@@ -46,7 +46,8 @@ struct Executable {
   Blob offsets_cubin;                 ///< has `offsets_kernel(buffer)` for each buffer with `offset_code`
   std::vector<BoundLaunch> launches;  ///< one for each of `all_launches(plan)`
   std::vector<BoundConstant> constants;
-  std::string code_digest;  ///< equal for identical machine code, launched identically
+  std::string code_digest;    ///< equal for identical machine code, launched identically
+  bool has_variables = true;  ///< its code refers to a `__device__` variable, so a run may leave state in the module
 };
 
 /// The set-up launches, then the timed ones.

@@ -51,25 +51,32 @@ CountingPass::CountingPass(const Job& job, const std::vector<Trial*>& trials, Co
     : job_(&job), compilers_(&compilers) {
   for (Trial* trial : trials) {
     if (trial->counts || !ran_to_its_end(*trial)) continue;
+    const auto is_same = [&](const Ordered& other) { return other.trials.front()->fingerprint == trial->fingerprint; };
+    if (const auto same = std::ranges::find_if(ordered_, is_same); same != ordered_.end()) {
+      same->trials.push_back(trial);
+      continue;
+    }
     Build build = job.build_for(trial->configuration);
     build.with_probes = true;
     // How long probes take to assemble differs too much between configurations to go by the others.
-    ordered_.emplace_back(trial, compilers.submit(std::move(build), {.urgency = Urgency::later,
-                                                                     .patience_seconds = longest_compile_seconds}));
+    const BuildTerms terms{.urgency = Urgency::later, .patience_seconds = longest_compile_seconds};
+    ordered_.push_back({.trials = {trial}, .ticket = compilers.submit(std::move(build), terms)});
   }
 }
 
 std::size_t CountingPass::run(CacheMode cache, Gpu& gpu) {
   Examiner examiner(*job_, cache, *compilers_, gpu);
-  for (const auto& [trial, ticket] : ordered_) {
+  for (const auto& [trials, ticket] : ordered_) {
+    Counts counts;
     try {
       examiner.load(sweep_seed);
-      trial->counts = count_on_gpu(*job_, *trial, compilers_->take(ticket), cache, gpu);
+      counts = count_on_gpu(*job_, *trials.front(), compilers_->take(ticket), cache, gpu);
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {
-      trial->counts = Counts{.failure = error.what()};
+      counts.failure = error.what();
     }
+    for (Trial* trial : trials) trial->counts = counts;
   }
   return ordered_.size();
 }

@@ -13,14 +13,19 @@ class CountingPass {
   /// Orders a build for each trial that ran to its end and has no counts. The arguments must outlive it.
   CountingPass(const Job& job, const std::vector<Trial*>& trials, Compilers& compilers);
 
-  /// Gives those trials their counts, and returns how many they are. Whatever goes wrong is noted in the counts, and
-  /// changes nothing else.
+  /// Gives those trials their counts, and returns how many runs that took. Whatever goes wrong is noted in the counts,
+  /// and changes nothing else.
   std::size_t run(CacheMode cache, Gpu& gpu);
 
  private:
+  struct Ordered {
+    std::vector<Trial*> trials;  ///< of one configuration, such as a winner that is also the default
+    Compilers::Ticket ticket = 0;
+  };
+
   const Job* job_;
   Compilers* compilers_;
-  std::vector<std::pair<Trial*, Compilers::Ticket>> ordered_;
+  std::vector<Ordered> ordered_;
 };
 
 }  // namespace rooftune

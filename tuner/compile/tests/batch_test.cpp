@@ -59,6 +59,14 @@ TEST_F(Batching, EachMemberHasTheCodeOfItsOwnBuildAndIsCachedAsThat) {
   EXPECT_EQ(third.executable.value().launches.front().resources.shared_bytes, sizeof(float) * 8 * 3);
 }
 
+TEST_F(Batching, OnlyAVariableThatTheCodeRefersToCanKeepState) {
+  const auto has_variables = [&](const char* body) {
+    return build_four(body, "__device__ int calls;").members.front().executable.value().has_variables;
+  };
+  EXPECT_FALSE(has_variables("*x = Config::size;"));
+  EXPECT_TRUE(has_variables("*x = calls++;"));
+}
+
 TEST_F(Batching, OneBadInstantiationFailsAlone) {
   const BuiltBatch batch = build_four(R"(static_assert(Config::size != 3, "three"); *x = Config::size;)");
   EXPECT_THAT(batch.members.at(2).error, HasSubstr("three"));
