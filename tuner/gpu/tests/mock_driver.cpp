@@ -53,6 +53,7 @@ CUresult attribute(int* value, int which, CUdevice device) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return give(value, 0);
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return give(value, listed.at(device).sm_count);
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return give(value, 1 << 22);
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR: return give(value, 1 << 16);
     case mps_enabled:
       if (std::getenv("MOCK_DRIVER_MPS") != nullptr) return give(value, 1);
       return mock_driver().is_under_mps ? give(value, *mock_driver().is_under_mps) : CUDA_ERROR_INVALID_VALUE;
