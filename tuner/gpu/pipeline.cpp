@@ -26,7 +26,7 @@ Master allocate_master(const Buffer& dense_buffer) {
 }
 
 Pipeline::Pipeline(const Executable& executable, const Harness& harness, Workspace& workspace)
-    : executable_(&executable), harness_(&harness), module_(executable.cubin) {
+    : executable_(&executable), harness_(&harness), module_(workspace.module_of(executable)) {
   const Plan& plan = executable.plan;
   for (const Buffer& buffer : plan.buffers) place(buffer, workspace);
   for (const View& view : plan.views) views_.add(view, plan, buffers_.at(view.buffer).region.data.address);
@@ -36,7 +36,7 @@ Pipeline::Pipeline(const Executable& executable, const Harness& harness, Workspa
     parameters.reserve(bound->parameters.size());
     for (const Packed& packed : bound->parameters) parameters.push_back(patched(packed));
     auto& kernels = setup_.size() < plan.setup.size() ? setup_ : launches_;
-    kernels.emplace_back(module_.function((bound++)->symbol), std::move(launch), std::move(parameters));
+    kernels.emplace_back(module_->function((bound++)->symbol), std::move(launch), std::move(parameters));
   }
 }
 
@@ -92,7 +92,7 @@ void Pipeline::stage(const Masters& inputs, const Poison& poison) {
   restore(inputs);
   poison_outputs(poison);
   for (const BoundConstant& constant : executable_->constants) {
-    const Span symbol = module_.global(constant.symbol);
+    const Span symbol = module_->global(constant.symbol);
     if (constant.buffer.empty()) {
       upload(symbol, patched(constant.packed).data());
     } else {

@@ -41,7 +41,7 @@ class Pipeline {
   void restore(const Masters& inputs) const;
   void poison_outputs(const Poison& poison) const;
 
-  [[nodiscard]] const Module& module() const { return module_; }
+  [[nodiscard]] const Module& module() const { return *module_; }
 
   /// `after_launch` is called once each kernel is queued.
   void queue_setup(const std::function<void()>& after_launch = {}) const;
@@ -72,7 +72,7 @@ class Pipeline {
 
   const Executable* executable_;
   const Harness* harness_;
-  Module module_;
+  std::shared_ptr<const Module> module_;
   std::map<std::string, Placed> buffers_;
   Views views_;
   std::vector<Kernel> setup_;

@@ -1,10 +1,12 @@
-// The memory that kernels under test are given. It is kept from one to the next, so all are timed on the same pages.
+// The memory and code that kernels under test are given. Both are kept from one to the next: all are timed on the same
+// pages, and loading a large cubin takes longer than the rest of a trial.
 #pragma once
 
+#include <list>
 #include <map>
 #include <string>
 
-#include "tuner/gpu/memory.h"
+#include "tuner/gpu/module.h"
 
 namespace rooftune {
 
@@ -18,24 +20,19 @@ struct Region {
 class Workspace {
  public:
   /// Valid until the same name is asked for again.
-  Region region(const std::string& name, std::int64_t bytes) {
-    DeviceMemory& memory = allocations_[name];
-    if (memory.span().bytes < bytes + (2 * guard_bytes)) {
-      memory = {};
-      // Spare room lets most padded layouts fit without another allocation.
-      memory = DeviceMemory(bytes + (bytes / spare_fraction) + (2 * guard_bytes), formatted("\"{}\"", name));
-    }
-    const CUdeviceptr start = memory.address() + guard_bytes;
-    return {.before = {.address = memory.address(), .bytes = guard_bytes},
-            .data = {.address = start, .bytes = bytes},
-            .after = {.address = start + bytes, .bytes = guard_bytes}};
-  }
+  Region region(const std::string& name, std::int64_t bytes);
+
+  /// Code that could carry state from one configuration to another is loaded afresh.
+  std::shared_ptr<const Module> module_of(const Executable& executable);
 
  private:
-  static constexpr std::int64_t guard_bytes = std::int64_t{256} * 1024;
-  static constexpr std::int64_t spare_fraction = 32;
+  struct Loaded {
+    std::string cubin_digest;
+    std::shared_ptr<const Module> module;
+  };
 
   std::map<std::string, DeviceMemory> allocations_;
+  std::list<Loaded> modules_;  ///< the latest used first
 };
 
 }  // namespace rooftune

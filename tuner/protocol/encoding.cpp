@@ -47,7 +47,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patch, offset, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Packed, value, patches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundLaunch, symbol, parameters, resources, bounded_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundConstant, symbol, buffer, packed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Executable, plan, cubin, offsets_cubin, launches, constants, code_digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Executable, plan, cubin, offsets_cubin, launches, constants, code_digest,
+                                   has_variables)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probes, weights, unmodelled, spill_bytes, overridden_macros)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Count, executable, data_index, counters, cache)

@@ -51,11 +51,29 @@ TEST_F(Memory, AnEarlierCandidatesScratchGivesWay) {
   EXPECT_EQ(measure(with_scratch("second", 50 * gibibyte), bench).outcome, Outcome::correct);
 }
 
+TEST_F(Memory, CodeIsLoadedOnceUnlessItCouldKeepState) {
+  Measure request = pipeline_of({3});
+  const auto loads_in_two_trials = [&] {
+    mock.modules_loaded = 0;
+    measure(request, bench);
+    measure(request, bench);
+    return mock.modules_loaded;
+  };
+  request.executable.has_variables = false;
+  EXPECT_EQ(loads_in_two_trials(), 1);
+  request.executable.constants = {{.symbol = "gain"}};
+  EXPECT_EQ(loads_in_two_trials(), 2);
+  request.executable.constants.clear();
+  request.executable.has_variables = true;
+  EXPECT_EQ(loads_in_two_trials(), 2);
+}
+
 TEST_F(Memory, TrialsLeakNeitherMemoryNorModules) {
   const auto held_after = [&](int trials) {
     for (int trial = 1; trial <= trials; ++trial) {
       Measure request = with_scratch("table", trial * gibibyte);
       request.executable.cubin.bytes = std::to_string(trial);
+      request.executable.has_variables = trial % 3 == 0;
       measure(request, bench);
     }
     return std::pair(mock.allocations.size(), mock.modules_held);
