@@ -29,7 +29,10 @@ std::set<std::string> knobs_of(const std::vector<Selection>& selections) {
 
 Profile measure_profile(Gpu& gpu) {
   log_note(formatted("measuring the roofs of the {}", gpu.device().name));
-  return gpu.calibrate();
+  Profile profile = gpu.calibrate();
+  if (was_calibrated_under_load(profile))
+    log_warning("another program used the GPU, so these roofs may be too low");
+  return profile;
 }
 
 void tune_if_it_fits(const Upcoming& problem, Evaluator& evaluator, Campaign& campaign) {
@@ -59,16 +62,17 @@ std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vec
                               const TuneOptions& options, Compilers& compilers, std::span<Gpu> gpus) {
   Gpu& gpu = gpus.front();
   std::optional<Shelf> shelf = find_shelf(options.store, gpu.device(), Origin::measured);
-  if (!shelf) gpu.expect_calibration();
+  const bool calibrates = !shelf || was_calibrated_under_load(shelf->profile);
+  if (calibrates) gpu.expect_calibration();
   std::vector<Job> jobs;
   jobs.reserve(selections.size());
   for (const Selection& selection : selections) jobs.emplace_back(selection, gpu.device());
   Agenda problems = make_agenda(jobs, shelf, options.cache, compilers);
-  if (shelf) open_orders(problems, *shelf, options.search, compilers);
+  if (!calibrates) open_orders(problems, *shelf, options.search, compilers);
   // Checking overlaps with the first search, unless it must precede the calibration or would use up a budget.
-  const bool checks_first = !shelf || options.search.budget_seconds;
+  const bool checks_first = calibrates || options.search.budget_seconds;
   if (checks_first) check_specs(problems, compilers, gpu);
-  if (!shelf) {
+  if (calibrates) {
     shelf = save_profile(options.store, measure_profile(gpu));
     open_orders(problems, *shelf, options.search, compilers);
   }
@@ -148,7 +152,11 @@ Run run_configuration(const TuneOptions& options, const std::vector<std::string>
 Shelf calibrate(const TuneOptions& options) {
   Compilers compilers(options.workers);
   Gpu gpu = open_gpu(compilers, options.cards);
-  return save_profile(options.store, measure_profile(gpu));
+  const std::optional<Shelf> stored = find_shelf(options.store, gpu.device(), Origin::measured);
+  const Profile profile = measure_profile(gpu);
+  if (was_calibrated_under_load(profile) && stored && !was_calibrated_under_load(stored->profile))
+    throw EnvironmentError("the stored roofs stay as they are (calibrate again once the GPU is free)");
+  return save_profile(options.store, profile);
 }
 
 }  // namespace rooftune
