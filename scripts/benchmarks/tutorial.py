@@ -27,7 +27,9 @@ def commands_of(tutorial: Path) -> list[str]:
 
 def run(command: str, folder: Path, environment: dict[str, str]) -> str:
     start = time.perf_counter()
-    done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
     print(f"{time.perf_counter() - start:5.1f} s  {command}", flush=True)
     if done.returncode != 0:
         sys.exit(f"{done.stdout}{done.stderr}it ended with {done.returncode}")

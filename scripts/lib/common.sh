@@ -29,6 +29,9 @@ source "$root/scripts/lib/packages.sh"
 source "$root/scripts/lib/conda.sh"
 source "$root/scripts/lib/toolkit.sh"
 
+# Users can do without MPI, but CI and the lint cover the code that uses it. Any implementation will do.
+require_mpi() { require_packages libopenmpi-dev=mpicxx openmpi-bin=mpirun; }
+
 # configure PRESET [CMAKE_OPTION...]: installs what the build lacks, sets `toolkit`, and configures.
 configure() {
   local output
