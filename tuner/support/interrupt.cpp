@@ -52,6 +52,8 @@ void catch_interrupts(std::function<void()> report) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   sem_init(&first_signal, 0, 0);
   std::thread(end_if_late, std::move(report)).detach();
+  // A limit on the size of files is then an error like a full disk, in the workers too.
+  std::signal(SIGXFSZ, SIG_IGN);
   struct sigaction action{};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
