@@ -71,6 +71,7 @@ void add_probes(Built& built, const Build& build) {
   Instrumented instrumented = instrument(module, codes, target_of(build));
   Executable& executable = built.executable.value();
   executable.cubin = {assemble(instrumented.ptx, {options.front(), "-O1", register_limit(build.plan)}).cubin};
+  executable.has_variables = true;  // the probes' counters
   built.probes = std::move(instrumented.probes);
   built.probes.overridden_macros = overridden_macros(build, executable.cubin.bytes);
 
