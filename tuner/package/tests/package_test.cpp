@@ -61,6 +61,7 @@ TEST_F(Package, TheTutorialsExampleBuildsAgainstAnInstallationBeforeItIsTuned) {
   install();
   build_example("prefix/share/doc/rooftune/docs/example", "");
   EXPECT_NE(shell("cmake --build build --target normalize_check").exit_code, 0);
+  EXPECT_THAT(read_file(path("build/compile_commands.json")), HasSubstr("main.cu"));
 }
 
 TEST_F(Package, TheExampleBuildsThroughFetchContentAndGetsNoFlagsTestsOrInstallRules) {
