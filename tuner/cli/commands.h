@@ -50,6 +50,7 @@ ExitCode calibrate_command(const Arguments& arguments);
 ExitCode report_command(const Arguments& arguments);
 ExitCode export_command(const Arguments& arguments);
 ExitCode check_command(const Arguments& arguments);
+ExitCode merge_command(const Arguments& arguments);
 
 ExitCode predict_command(const Arguments& arguments);
 ExitCode init_command(const Arguments& arguments);

@@ -13,7 +13,8 @@ namespace rooftune {
 namespace {
 
 constexpr std::string_view without_a_gpu =
-    "Without a GPU these still work: list, devices, init, space, report, export, check, bound, predict, and tune "
+    "Without a GPU these still work: list, devices, init, space, report, export, check, merge, bound, predict, and "
+    "tune "
     "--replay FILE.\n"
     "Recordings to replay are in {}/*/recordings.";
 
@@ -58,6 +59,7 @@ class Grammar {
     add_bound();
     add_init();
     add_space();
+    add_merge();
     add_gpu(add_store(add("calibrate", "Measure a GPU's roofs and store them", calibrate_command)));
     add("list", "List the built-in kernels", list_command);
     add_store(add("devices", "List the GPUs that are present, and those in the store", devices_command));
@@ -266,6 +268,12 @@ class Grammar {
     command->add_flag("--list", arguments_->list, "List them too");
     command->add_flag("--compile", arguments_->compile, "Compile each and check its arguments; exit 1 if one fails");
     add_jobs(command);
+  }
+
+  void add_merge() {
+    CLI::App* command = add_store(add("merge", "Join other stores into this one, and report conflicts", merge_command));
+    command->add_option("STORE", arguments_->stores, "The stores to take from, which stay as they are")->required();
+    command->footer("Example:\n  rooftune merge node1/configs node2/configs --store configs");
   }
 
   CLI::App app_{

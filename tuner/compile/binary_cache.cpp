@@ -92,17 +92,15 @@ std::optional<Binary> BinaryCache::find(const Program& program) const {
                 .symbols = node.at("symbols"),
                 .data_digest = node.at("data_digest"),
                 .log = node.at("log"),
-                .member = node.at("member")};
+                .member = node.at("member"),
+                .has_variables = node.value("has_variables", true)};
 }
 
 void BinaryCache::add(const Program& program, const Binary& binary) const {
   const std::string cubin_key = digest({entry_format, binary.cubin});
   if (!load(cubin_key)) store(cubin_key, binary.cubin);
-  const Json node{{"cubin", cubin_key},
-                  {"symbols", binary.symbols},
-                  {"data_digest", binary.data_digest},
-                  {"log", binary.log},
-                  {"member", binary.member}};
+  const Json node{{"cubin", cubin_key}, {"symbols", binary.symbols}, {"data_digest", binary.data_digest},
+                  {"log", binary.log},  {"member", binary.member},   {"has_variables", binary.has_variables}};
   std::string entry;
   Json::to_cbor(node, entry);
   store(key_of(program), entry);

@@ -61,6 +61,14 @@ void Progress::trial_finished(const Trial& trial, bool measured) {
   }
 }
 
+void Progress::trial_recalled(Outcome outcome, std::optional<double> seconds, const std::function<Trial()>& whole) {
+  if (lines_.would_list(outcome)) {
+    trial_finished(whole(), false);
+  } else {
+    lines_.count(outcome, seconds);
+  }
+}
+
 void Progress::stopped(Stop stop) {
   log_lines(lines_.take_unlisted_failures());
   if (const std::optional<std::string> line = lines_.stopped(stop)) log_note(*line);

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "tuner/output/progress_lines.h"
@@ -25,6 +26,9 @@ class Progress {
   /// `measured` is false for a trial that took no time, such as one from the journal. A failure gets a line with its
   /// reproducer.
   void trial_finished(const Trial& trial, bool measured);
+
+  /// The same for a trial of an earlier run, which is made `whole` only if it is a failure that gets a line.
+  void trial_recalled(Outcome outcome, std::optional<double> seconds, const std::function<Trial()>& whole);
 
   /// Says why the search ended, unless it tried everything.
   void stopped(Stop stop);

@@ -39,24 +39,30 @@ std::string ProgressLines::starting_from(std::size_t priors) const {
   return formatted("{}: starting from {}", subject_text(subject_), counted(priors, "earlier sweep"));
 }
 
-std::vector<std::string> ProgressLines::add(const Trial& trial, bool measured, double elapsed_seconds) {
+void ProgressLines::count(Outcome outcome, std::optional<double> seconds) {
   ++finished_;
-  if (measured) ++measured_;
+  if (seconds) best_seconds_ = std::min(*seconds, best_seconds_.value_or(*seconds));
+  if (outcome == Outcome::correct) return;
+  ++failed_;
+  ++failures_[outcome];
+}
+
+bool ProgressLines::would_list(Outcome outcome) const {
+  return outcome != Outcome::correct && (!failures_.contains(outcome) || failures_.at(outcome) < listed_failures);
+}
+
+std::vector<std::string> ProgressLines::add(const Trial& trial, bool measured, double elapsed_seconds) {
   const std::string name = subject_text(subject_);
+  const std::optional<double> seconds = trial.timing ? std::optional(trial.timing->seconds) : std::nullopt;
   std::vector<std::string> lines;
-  if (trial.outcome != Outcome::correct) {
-    ++failed_;
-    if (++failures_[trial.outcome] <= listed_failures) {
-      lines = {name + ": " + failure_text(trial)};
-      if (!is_foreign(subject_)) lines.push_back("  " + one_line(reproducer(subject_, trial.configuration, options_)));
-    }
-  } else if (trial.timing && (!best_seconds_ || trial.timing->seconds < *best_seconds_)) {
-    best_seconds_ = trial.timing->seconds;
-    if (!has_bar_) {
-      lines = {
-          formatted("{}: best {}: {}", name, duration_text(*best_seconds_), configuration_text(active_knobs(trial)))};
-    }
+  if (would_list(trial.outcome)) {
+    lines = {name + ": " + failure_text(trial)};
+    if (!is_foreign(subject_)) lines.push_back("  " + one_line(reproducer(subject_, trial.configuration, options_)));
+  } else if (!has_bar_ && seconds && (!best_seconds_ || seconds < best_seconds_)) {
+    lines = {formatted("{}: best {}: {}", name, duration_text(*seconds), configuration_text(active_knobs(trial)))};
   }
+  count(trial.outcome, seconds);
+  if (measured) ++measured_;
   if (!has_bar_ && elapsed_seconds >= last_count_seconds_ + count_period_seconds) {
     last_count_seconds_ = elapsed_seconds;
     lines.push_back(name + ": " + count_text(elapsed_seconds));

@@ -24,6 +24,12 @@ class ProgressLines {
   /// Counts the trial, and returns the lines to log for it.
   std::vector<std::string> add(const Trial& trial, bool measured, double elapsed_seconds);
 
+  /// Counts a trial that gets no line.
+  void count(Outcome outcome, std::optional<double> seconds);
+
+  /// Whether the next trial with this outcome would get the line of a failure.
+  [[nodiscard]] bool would_list(Outcome outcome) const;
+
   /// The status bar, in ASCII, shorter than `columns`: a line that wraps cannot be replaced.
   [[nodiscard]] std::string bar(double elapsed_seconds, std::size_t columns) const;
 

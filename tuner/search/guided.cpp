@@ -10,6 +10,8 @@
 
 #include "tuner/search/compile_cost.h"
 #include "tuner/search/surrogate.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/hash_index.h"
 
 namespace rooftune {
 namespace {
@@ -58,12 +60,12 @@ class Guided final : public Strategy {
     Point point = surrogate_.is_ready() ? most_promising() : opening();
     proposed_.insert(point);
     std::erase(reserve_, point);
-    if (!heard_unasked_.contains(point)) surrogate_.expect(point);
+    if (!heard_unasked_.contains(hash_of(point))) surrogate_.expect(point);
     return point;
   }
 
   void tell(const Point& point, std::optional<double> seconds) override {
-    if (!proposed_.contains(point)) heard_unasked_.insert(point);
+    if (!proposed_.contains(point)) heard_unasked_.add(hash_of(point));
     surrogate_.observe(point, seconds);
   }
 
@@ -109,7 +111,7 @@ class Guided final : public Strategy {
     std::ranges::sort(candidates);
     candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
     std::erase_if(candidates, [&](const Point& point) {
-      return proposed_.contains(point) || heard_unasked_.contains(point) || !space_.contains(point);
+      return proposed_.contains(point) || heard_unasked_.contains(hash_of(point)) || !space_.contains(point);
     });
     const Vector promise = surrogate_.promise(candidates);
     std::vector<Rated> rated;
@@ -159,9 +161,9 @@ class Guided final : public Strategy {
   Surrogate surrogate_;
   CompileCost compile_cost_;
   std::set<Point> proposed_;
-  std::set<Point> heard_unasked_;  ///< proposed only for completeness, when the model has no candidate
-  std::vector<Point> reserve_;     ///< from the explorer, and not yet proposed
-  std::vector<Point> shortlist_;   ///< most promising first
+  HashIndex heard_unasked_;       ///< proposed only for completeness, when the model has no candidate
+  std::vector<Point> reserve_;    ///< from the explorer, and not yet proposed
+  std::vector<Point> shortlist_;  ///< most promising first
 };
 
 }  // namespace

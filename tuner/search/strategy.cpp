@@ -1,10 +1,11 @@
 #include "tuner/search/strategy.h"
 
 #include <random>
-#include <set>
 #include <utility>
 
 #include "tuner/search/guided.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/hash_index.h"
 
 namespace rooftune {
 namespace {
@@ -40,7 +41,7 @@ class Random final : public Strategy {
   std::optional<Point> ask() override {
     while (count_ != proposed_.size()) {
       std::optional<Point> point = census_ ? census_->draw(random_) : space_.draw(random_);
-      if (point && proposed_.insert(*point).second) return point;
+      if (point && proposed_.add(hash_of(*point)).second) return point;
       if (!census_ && ++wasted_draws_ == next_census_at_) {
         census_ = space_.census(wasted_draws_ * steps_per_draw);
         if (census_) count_ = space_.count();
@@ -57,7 +58,7 @@ class Random final : public Strategy {
 
   Space space_;
   std::mt19937_64 random_;
-  std::set<Point> proposed_;
+  HashIndex proposed_;
   std::optional<Census> census_;
   std::optional<std::uint64_t> count_;
   std::uint64_t wasted_draws_ = 0;

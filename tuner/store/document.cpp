@@ -1,6 +1,7 @@
 #include "tuner/store/document.h"
 
-#include "tuner/store/members.h"
+#include "tuner/store/folders.h"
+#include "tuner/support/input.h"
 
 namespace rooftune {
 namespace {
@@ -24,6 +25,29 @@ Path folder_of(const Path& file) {
 }  // namespace
 
 Json format_stamp(std::string_view format) { return {{"format", format}, {"version", format_version}}; }
+
+void refuse_newer(const Path& path, std::string_view text) {
+  // The version comes last, so the files that this rooftune wrote need no parsing.
+  if (text.ends_with(formatted("\n  \"version\": {}\n}}\n", format_version))) return;
+  Json node;
+  try {
+    node = parse_json(text);
+  } catch (const InputError&) {
+    return;
+  }
+  const bool is_ours = node.contains("format") && node["format"].dump().starts_with("\"rooftune-");
+  if (!is_ours || !node["version"].is_number() || node["version"] <= format_version) return;
+  reading_stored(path, [&] { check_stamp(node, node["format"].get<std::string>()); });
+}
+
+Json parse_json(std::string_view text) {
+  check_nesting(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    throw InputError("{}", json_reason(error));
+  }
+}
 
 void check_stamp(const Json& node, std::string_view format) {
   if (!node.contains("format") || node.at("format") != format) {

@@ -16,6 +16,12 @@ Json format_stamp(std::string_view format);
 /// Throws an InputError unless `node` has this format's stamp, at a version that this program reads.
 void check_stamp(const Json& node, std::string_view format);
 
+/// Throws an InputError if the file at `path`, which has this `text`, is of a later version. Damage is not its concern.
+void refuse_newer(const Path& path, std::string_view text);
+
+/// Throws an InputError, which names no file, for text that is not JSON or is nested too deep.
+Json parse_json(std::string_view text);
+
 /// Indented, or on one line, with a final newline. Bytes that are not UTF-8 become U+FFFD.
 std::string indented_json(const Json& node);
 std::string json_line(const Json& node);

@@ -1,24 +1,12 @@
 #include "tuner/store/folders.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
-#include <cerrno>
+
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
+#include "tuner/support/replacement.h"
 
 namespace rooftune {
-
-Descriptor lock_folder(const Path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError("{}: cannot be created: {}", folder.string(), error.message());
-  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (lock.number() < 0) throw InputError("{}: cannot be opened: {}", folder.string(), system_reason());
-  // Some cluster file systems have no locks. Files are still replaced atomically there, so only a signal is retried.
-  while (flock(lock.number(), LOCK_EX) != 0 && errno == EINTR) {
-  }
-  return lock;
-}
 
 std::vector<Path> folder_entries(const Path& folder) {
   std::error_code error;
@@ -36,6 +24,15 @@ std::vector<Path> folder_entries(const Path& folder) {
 bool is_present(const Path& path) {
   std::error_code ignored;
   return std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found;
+}
+
+std::string stored_text(const Path& path) { return read_text(path, limits::file_bytes); }
+
+bool has_text(const Path& path, const std::string& text) { return is_present(path) && stored_text(path) == text; }
+
+void update_file(const Path& path, const std::string& text) {
+  remove_drafts(path);
+  if (!has_text(path, text)) write_file(path, text);
 }
 
 }  // namespace rooftune

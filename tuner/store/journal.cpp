@@ -1,87 +1,99 @@
 #include "tuner/store/journal.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <sstream>
+#include <algorithm>
 
 #include "tuner/store/document.h"
 #include "tuner/store/folders.h"
-#include "tuner/store/records_json.h"
+#include "tuner/store/locks.h"
+#include "tuner/support/hash.h"
 
 namespace rooftune {
-namespace {
 
-constexpr std::string_view journal_format = "rooftune-journal";
-
-using Line = std::pair<std::string, Trial>;
-
-std::optional<Line> parse_line(const std::string& line) {
-  const Json node = Json::parse(line, nullptr, false);
-  try {
-    auto trial = value_at<Trial>(node, "trial");
-    if (!is_consistent(trial)) return std::nullopt;
-    return Line(value_at<std::string>(node, "key"), std::move(trial));
-  } catch (const InputError&) {
-    return std::nullopt;  // Its configuration is measured again.
-  }
+std::vector<Path> list_journals(const Shelf& shelf) {
+  std::vector<Path> journals = folder_entries(journal_folder(shelf));
+  std::erase_if(journals, [](const Path& path) { return path.extension() != ".jsonl"; });
+  return journals;
 }
-
-std::vector<Line> parse_journal(const std::string& text) {
-  std::vector<Line> trials;
-  std::istringstream lines(text);
-  std::string line;
-  if (std::getline(lines, line)) check_stamp(Json::parse(line, nullptr, false), journal_format);
-  while (std::getline(lines, line)) {
-    if (auto entry = parse_line(line)) trials.push_back(std::move(*entry));
-  }
-  return trials;
-}
-
-/// A journal appears with its first line complete, so that a cut-off one is never taken for another program's file.
-Descriptor open_journal(const Path& path) {
-  const Descriptor lock = lock_folder(path.parent_path());
-  const Path ignore_file = path.parent_path() / ".gitignore";
-  if (!is_present(ignore_file)) write_file(ignore_file, "*\n");
-  std::error_code ignored;
-  if (!is_present(path) || std::filesystem::file_size(path, ignored) == 0) {
-    write_file(path, json_line(format_stamp(journal_format)));
-  }
-  return Descriptor(open(path.c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
-}
-
-bool ends_in_newline(const Descriptor& file) {
-  char last = 0;
-  return pread(file.number(), &last, 1, lseek(file.number(), 0, SEEK_END) - 1) == 1 && last == '\n';
-}
-
-}  // namespace
 
 Journal::Journal(const Shelf& shelf, const std::string& kernel, const std::string& problem)
-    : path_(shelf.folder / "journal" / formatted("{}.{}.jsonl", kernel, problem)) {
+    : path_(journal_folder(shelf) / formatted("{}.{}.jsonl", kernel, problem)) {
   check_name(kernel);
   check_name(problem);
-  if (!is_present(path_)) return;
-  for (auto& [key, trial] : read_stored(path_, parse_journal)) remember(key, std::move(trial));
-}
-
-void Journal::remember(const std::string& key, Trial trial) {
-  if (trials_.insert_or_assign(key, std::move(trial)).second) keys_.push_back(key);
-}
-
-const Trial* Journal::find(const std::string& key) const {
-  const auto found = trials_.find(key);
-  return found == trials_.end() ? nullptr : &found->second;
-}
-
-void Journal::append(const std::string& key, const Trial& trial) {
-  if (file_.number() < 0) file_ = open_journal(path_);
-  const std::string line = json_line({{"key", key}, {"trial", trial}});
-  // Checked each time, since another process may have been killed in the middle of a line.
-  if (file_.number() < 0 || !file_.write(ends_in_newline(file_) ? line : "\n" + line)) {
-    throw InputError("{}: cannot be written: {}", path_.string(), system_reason());
+  if (!is_present(path_)) {
+    check_writable(path_);
+    return;
   }
-  remember(key, trial);
+  file_.emplace(path_, JournalFile::Use::appending);
+  Glancer glancer;
+  file_->for_each_line([&](std::string_view line, Offset offset) {
+    const std::optional<std::string_view> key = glancer.key_of(line);
+    if (!key) return;
+    const auto [number, is_new] = keys_.add(hash_of(*key));
+    if (is_new) offsets_.push_back(offset);
+    // Only a line that would hide another must be known to be sound.
+    if (!is_new && glancer.glance_at(line) != nullptr) offsets_[number] = offset;
+  });
+  size_when_opened_ = file_->size();
+}
+
+std::optional<Journal::Offset> Journal::offset_of(std::string_view key) const {
+  const std::optional<std::size_t> number = keys_.find(hash_of(key));
+  return number ? std::optional(offsets_[*number]) : std::nullopt;
+}
+
+std::optional<JournalEntry> Journal::entry(std::string_view key) const {
+  const std::optional<Offset> offset = offset_of(key);
+  std::optional<JournalEntry> found = offset ? parse_entry(file_.value().line_at(*offset)) : std::nullopt;
+  if (found && found->key != key) found.reset();
+  return found;
+}
+
+std::optional<Trial> Journal::find(std::string_view key) const {
+  std::optional<JournalEntry> found = entry(key);
+  return found ? std::optional(std::move(found->trial)) : std::nullopt;
+}
+
+bool Journal::is_from_earlier_run(std::string_view key) const {
+  return offset_of(key).value_or(size_when_opened_) < size_when_opened_;
+}
+
+void Journal::for_each(const std::function<void(const Glance&, Offset)>& visit) const {
+  if (!file_) return;
+  std::vector<Offset> wanted = offsets_;
+  if (!std::ranges::is_sorted(wanted)) std::ranges::stable_sort(wanted);
+  auto next = wanted.begin();
+  Glancer glancer;
+  file_->for_each_line([&](std::string_view line, Offset offset) {
+    if (next == wanted.end() || *next != offset) return;
+    ++next;
+    if (const Glance* glance = glancer.glance_at(line)) visit(*glance, offset);
+  });
+}
+
+Trial Journal::trial_at(Offset offset) const {
+  std::optional<JournalEntry> found = parse_entry(file_.value().line_at(offset));
+  if (found) return std::move(found->trial);
+  throw InputError("{}: the line at byte {} is damaged (delete it, or the file: neither loses a winner)",
+                   path_.string(), offset);
+}
+
+void Journal::create() {
+  {
+    const FolderLock lock(path_.parent_path());
+    const Path rules = path_.parent_path() / journal_rules_name;
+    if (!is_present(rules)) update_file(rules, journal_rules);
+    if (!is_present(path_)) update_file(path_, journal_stamp());
+  }
+  file_.emplace(path_, JournalFile::Use::appending);
+}
+
+Journal::Offset Journal::append(const std::string& key, const Trial& trial, const std::string& tag) {
+  if (!file_) create();
+  const Offset offset = file_.value().append(entry_line({.key = key, .tag = tag, .trial = trial}));
+  const std::size_t number = keys_.add(hash_of(key)).first;
+  offsets_.resize(keys_.size());
+  offsets_[number] = offset;
+  return offset;
 }
 
 }  // namespace rooftune

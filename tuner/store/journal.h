@@ -1,34 +1,53 @@
-// Finished trials, appended as they arrive, so that no configuration is measured twice.
+// Finished trials, appended as they arrive, so that no configuration is measured twice. Memory holds only an index.
 #pragma once
 
-#include <string>
-#include <unordered_map>
-
+#include "tuner/store/journal_file.h"
+#include "tuner/store/journal_line.h"
 #include "tuner/store/store.h"
+#include "tuner/support/hash_index.h"
 
 namespace rooftune {
 
+inline Path journal_folder(const Shelf& shelf) { return shelf.folder / "journal"; }
+
+/// The shelf's journals, sorted.
+std::vector<Path> list_journals(const Shelf& shelf);
+
+/// A key's last sound line counts. Lines that other processes append meanwhile are not seen.
 class Journal {
  public:
-  /// Reads the journal of one kernel and problem. A line that was cut off is passed over. Writes nothing.
+  using Offset = JournalFile::Offset;
+
+  /// Opens the journal of one kernel and problem. Writes nothing, but throws an InputError if it could not.
   Journal(const Shelf& shelf, const std::string& kernel, const std::string& problem);
 
-  /// The latest trial appended under `key`, or null.
-  [[nodiscard]] const Trial* find(const std::string& key) const;
+  [[nodiscard]] std::optional<JournalEntry> entry(std::string_view key) const;
+  [[nodiscard]] std::optional<Trial> find(std::string_view key) const;
 
-  /// Every key, in the order that each was first appended.
-  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  /// Whether the key's line was there when the journal was opened.
+  [[nodiscard]] bool is_from_earlier_run(std::string_view key) const;
+
+  /// The number of keys.
+  [[nodiscard]] std::size_t size() const { return offsets_.size(); }
+
+  /// Visits each key's line, in the order that they were appended.
+  void for_each(const std::function<void(const Glance&, Offset)>& visit) const;
+
+  /// The trial of a line that `for_each` or `append` gave.
+  [[nodiscard]] Trial trial_at(Offset offset) const;
 
   /// The trial has reached the operating system when this returns.
-  void append(const std::string& key, const Trial& trial);
+  Offset append(const std::string& key, const Trial& trial, const std::string& tag = "");
 
  private:
-  void remember(const std::string& key, Trial trial);
+  [[nodiscard]] std::optional<Offset> offset_of(std::string_view key) const;
+  void create();
 
   Path path_;
-  Descriptor file_;
-  std::unordered_map<std::string, Trial> trials_;
-  std::vector<std::string> keys_;
+  std::optional<JournalFile> file_;
+  Offset size_when_opened_ = 0;
+  HashIndex keys_;
+  std::vector<Offset> offsets_;  ///< by the key's number
 };
 
 }  // namespace rooftune

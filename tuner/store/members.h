@@ -1,9 +1,11 @@
 // A struct's JSON, written and read from one list of its members.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "tuner/support/json.h"
 
@@ -34,7 +36,7 @@ std::string json_reason(const Json::exception& error);
 
 /// Throws an InputError that starts with `context` if `action` meets JSON that it cannot use.
 template <class Action>
-auto within(const std::string& context, const Action& action) {
+auto within(std::string_view context, const Action& action) {
   try {
     return action();
   } catch (const Json::exception& error) {
@@ -44,10 +46,36 @@ auto within(const std::string& context, const Action& action) {
   }
 }
 
+/// The library would cast any number to any type.
+template <class Integer>
+bool can_hold(const Json& number) {
+  if (number.is_number_unsigned()) return std::in_range<Integer>(number.get<std::uint64_t>());
+  if (number.is_number_integer()) return std::in_range<Integer>(number.get<std::int64_t>());
+  const auto real = number.get<double>();
+  return std::abs(real) < 0x1p63 && std::in_range<Integer>(static_cast<std::int64_t>(real));
+}
+
+template <class Value>
+Value value_of(const Json& node) {
+  if constexpr (std::is_same_v<Value, std::optional<std::uint64_t>>) {
+    return node.is_null() ? Value() : value_of<std::uint64_t>(node);
+  } else if constexpr (std::is_same_v<Value, std::map<std::string, std::uint64_t>>) {
+    Value counts;
+    for (const auto& [name, count] : node.get_ref<const Json::object_t&>())
+      counts[name] = value_of<std::uint64_t>(count);
+    return counts;
+  } else {
+    if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
+      if (node.is_number() && !can_hold<Value>(node)) throw InputError("{} is out of range", node.dump());
+    }
+    return node.get<Value>();
+  }
+}
+
 template <class Value>
 Value value_at(const Json& node, const char* key) {
   if (!node.contains(key)) throw InputError("\"{}\" is missing", key);
-  return within(key, [&] { return node.at(key).get<Value>(); });
+  return within(key, [&] { return value_of<Value>(node.at(key)); });
 }
 
 template <class Owner, class... Values>

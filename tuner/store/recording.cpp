@@ -94,7 +94,7 @@ Recording parse_recording(std::string text, const Path& path) {
 
 }  // namespace
 
-void write_recording(const Path& path, const Recording& recording) {
+std::string recording_bytes(const Recording& recording, const Path& path) {
   Json sweeps = Json::array();
   Json results = Json::array();
   for (const Sweep& sweep : recording.sweeps) {
@@ -107,7 +107,11 @@ void write_recording(const Path& path, const Recording& recording) {
   metadata.update({{"timeunit", "milliseconds"}, {"profile", recording.profile}, {"sweeps", sweeps}});
   const std::string text =
       indented_json({{"schema_version", "1.0.0"}, {"metadata", metadata}, {"results", std::move(results)}});
-  write_file(path, path.extension() == ".gz" ? gzip(text) : text);
+  return path.extension() == ".gz" ? gzip(text) : text;
+}
+
+void write_recording(const Path& path, const Recording& recording) {
+  write_file(path, recording_bytes(recording, path));
 }
 
 Recording read_recording(const Path& path) {

@@ -9,7 +9,6 @@
 namespace rooftune {
 namespace {
 
-constexpr std::size_t most_runners_up = 128;
 constexpr double slowest_ratio = 2;
 constexpr std::size_t digest_digits = 8;
 constexpr std::string_view default_layout = "=";
@@ -17,10 +16,12 @@ constexpr std::string_view other_layout = "~";
 
 std::vector<RunnerUp> fastest_of(const std::vector<Trial>& trials, const std::vector<Trial>& finalists) {
   std::vector<RunnerUp> ranked;
+  for (const Trial& trial : finalists) {
+    if (trial.timing) ranked.push_back(as_runner_up(trial));
+  }
   for (const Trial& trial : trials) {
-    const auto finalist = std::ranges::find(finalists, trial.configuration, &Trial::configuration);
-    const Trial& latest = finalist == finalists.end() ? trial : *finalist;
-    if (latest.timing) ranked.push_back(as_runner_up(latest));
+    const bool is_finalist = std::ranges::count(finalists, trial.configuration, &Trial::configuration) > 0;
+    if (trial.timing && !is_finalist) ranked.push_back(as_runner_up(trial));
   }
   std::ranges::sort(ranked, {}, [](const RunnerUp& runner) { return std::tie(runner.seconds, runner.configuration); });
   const auto is_slow = [&](const RunnerUp& runner) { return runner.seconds > slowest_ratio * ranked.front().seconds; };

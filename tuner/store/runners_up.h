@@ -5,6 +5,8 @@
 
 namespace rooftune {
 
+constexpr std::size_t most_runners_up = 128;
+
 struct RunnerUp {
   Assignment configuration;
   double seconds = 0;
@@ -14,7 +16,7 @@ struct RunnerUp {
 
 RunnerUp as_runner_up(const Trial& correct);
 
-/// The fastest of the correct trials. A finalist has its confirmed time.
+/// The fastest of the finalists, at their confirmed times, and of the other correct trials.
 RunnersUp pack_runners_up(const std::vector<Trial>& trials, const std::vector<Trial>& finalists);
 
 /// Fastest first. Throws an InputError for a row that is damaged.

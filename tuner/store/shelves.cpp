@@ -1,4 +1,5 @@
-// Finding and creating the folder of a device.
+#include "tuner/store/shelves.h"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,8 +8,8 @@
 
 #include "tuner/store/document.h"
 #include "tuner/store/folders.h"
+#include "tuner/store/locks.h"
 #include "tuner/store/profile_json.h"
-#include "tuner/store/store.h"
 
 namespace rooftune {
 namespace {
@@ -18,12 +19,15 @@ constexpr std::string_view profile_format = "rooftune-profile";
 constexpr double memory_tolerance = 0.05;
 constexpr double bytes_per_gibibyte = 1 << 30;
 
-Path profile_path(const Path& folder) { return folder / "profile.json"; }
-
 Profile parse_profile(const std::string& text) {
-  const Json document = Json::parse(text);
+  const Json document = parse_json(text);
   check_stamp(document, profile_format);
   return document.get<Profile>();
+}
+
+Profile read_profile(const Path& folder) {
+  const std::string text = stored_text(profile_path(folder));
+  return reading_stored(profile_path(folder), [&] { return parse_profile(text); });
 }
 
 /// A folder with winners is a shelf however damaged its profile, so that the damage is reported.
@@ -33,17 +37,6 @@ bool is_shelf(const Path& folder) {
   if (!std::filesystem::is_regular_file(path, ignored)) return false;
   if (is_present(folder / "winners")) return true;
   return access(path.c_str(), R_OK) == 0 && read_file(path).find(profile_format) != std::string::npos;
-}
-
-Path new_folder(const Path& store, const Profile& profile) {
-  const std::string origin = profile.origin == Origin::measured ? "" : formatted("-{}", name_of(profile.origin));
-  Path folder = store / (slug(profile.device.name) + origin);
-  for (int attempt = 1; is_present(profile_path(folder)); ++attempt) {
-    read_stored(profile_path(folder), parse_profile);  // Only another model's profile is a reason to move on.
-    folder =
-        store / formatted("{}{}{}", long_slug(profile.device), attempt == 1 ? "" : formatted("-{}", attempt), origin);
-  }
-  return folder;
 }
 
 bool is_datasheet(const Shelf& shelf) { return shelf.profile.origin == Origin::datasheet; }
@@ -117,7 +110,7 @@ bool same_model(const Device& first, const Device& second) {
 std::vector<Shelf> list_shelves(const Path& store) {
   std::vector<Shelf> shelves;
   for (const Path& folder : folder_entries(store)) {
-    if (is_shelf(folder)) shelves.push_back({folder, read_stored(profile_path(folder), parse_profile)});
+    if (is_shelf(folder)) shelves.push_back({folder, read_profile(folder)});
   }
   std::ranges::stable_partition(shelves, std::not_fn(is_datasheet));
   return shelves;
@@ -144,13 +137,36 @@ Shelf shelf_named(const std::vector<Shelf>& shelves, const std::string& part) {
   return matches.front();
 }
 
-Shelf save_profile(const Path& store, const Profile& profile) {
-  const Descriptor lock = lock_folder(store);
-  const std::optional<Shelf> stored = find_shelf(store, profile.device, profile.origin);
-  const Path folder = stored ? stored->folder : new_folder(store, profile);
+Path new_shelf_folder(const Path& store, const Profile& profile, const std::set<Path>& promised) {
+  const auto is_taken = [&](const Path& folder) {
+    if (!is_present(profile_path(folder))) return promised.contains(folder);
+    read_profile(folder);  // Only another model's profile is a reason to move on.
+    return true;
+  };
+  const std::string origin = profile.origin == Origin::measured ? "" : formatted("-{}", name_of(profile.origin));
+  Path folder = store / (slug(profile.device.name) + origin);
+  for (int attempt = 1; is_taken(folder); ++attempt) {
+    folder =
+        store / formatted("{}{}{}", long_slug(profile.device), attempt == 1 ? "" : formatted("-{}", attempt), origin);
+  }
+  return folder;
+}
+
+std::string profile_file_text(const Profile& profile) {
   Json document = profile;
   document.update(format_stamp(profile_format));
-  write_checked(profile_path(folder), indented_json(document), parse_profile);
+  return indented_json(document);
+}
+
+Shelf save_profile(const Path& store, const Profile& profile) {
+  check_store_writable(store);
+  const FolderLock lock(store);
+  const std::optional<Shelf> stored = find_shelf(store, profile.device, profile.origin);
+  if (stored) check_shelf_writable(*stored);
+  const Path folder = stored ? stored->folder : new_shelf_folder(store, profile);
+  const std::string text = profile_file_text(profile);
+  within(profile_path(folder).string() + ": not written", [&] { return parse_profile(text); });
+  update_file(profile_path(folder), text);
   return {folder, profile};
 }
 

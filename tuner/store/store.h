@@ -36,6 +36,15 @@ std::optional<Shelf> find_shelf(const Path& store, const Device& device, Origin 
 /// there is none or several.
 Shelf shelf_named(const std::vector<Shelf>& shelves, const std::string& part);
 
+/// Throws an InputError if a newer rooftune wrote any of the store's profiles, winners or journals.
+void refuse_newer_store(const Path& store);
+
+/// The same, and if the store's folder cannot be written. For a command that writes, before any long work.
+void check_store_writable(const Path& store);
+
+/// Throws an InputError if the shelf's profile or winners cannot be replaced.
+void check_shelf_writable(const Shelf& shelf);
+
 /// Creates the shelf for the profile's model and origin, or replaces its profile.
 Shelf save_profile(const Path& store, const Profile& profile);
 

@@ -1,4 +1,5 @@
-// A kernel's winners file.
+#include "tuner/store/winners.h"
+
 #include <algorithm>
 #include <charconv>
 #include <sstream>
@@ -6,20 +7,13 @@
 
 #include "tuner/store/document.h"
 #include "tuner/store/folders.h"
+#include "tuner/store/locks.h"
 #include "tuner/store/records_json.h"
-#include "tuner/store/store.h"
 
 namespace rooftune {
 namespace {
 
 constexpr std::string_view winners_format = "rooftune-winners";
-
-Path winners_folder(const Shelf& shelf) { return shelf.folder / "winners"; }
-
-Path winners_path(const Shelf& shelf, const std::string& kernel) {
-  check_name(kernel);
-  return winners_folder(shelf) / (kernel + ".json");
-}
 
 auto sort_key(const Result& result) { return std::tie(result.subject.problem, result.subject.cache); }
 
@@ -78,7 +72,7 @@ std::string with_tables(const std::string& text) {
 }
 
 std::vector<Result> parse_results(const std::string& text, const Path& path) {
-  const Json document = Json::parse(text);
+  const Json document = parse_json(text);
   check_stamp(document, winners_format);
   auto results = value_at<std::vector<Result>>(document, "results");
   for (Result& result : results) {
@@ -95,7 +89,9 @@ std::vector<Result> parse_results(const std::string& text, const Path& path) {
   return results;
 }
 
-std::string results_text(std::vector<Result> results, const Path& path) {
+}  // namespace
+
+std::string winners_text(std::vector<Result> results, const Path& path) {
   std::ranges::stable_sort(results, {}, sort_key);
   for (Result& result : results) {
     round_times(result);
@@ -106,8 +102,6 @@ std::string results_text(std::vector<Result> results, const Path& path) {
   return with_tables(indented_json(document));
 }
 
-}  // namespace
-
 std::vector<std::string> list_kernels(const Shelf& shelf) {
   std::vector<std::string> kernels;
   for (const Path& path : folder_entries(winners_folder(shelf))) {
@@ -116,32 +110,39 @@ std::vector<std::string> list_kernels(const Shelf& shelf) {
   return kernels;
 }
 
-std::vector<Result> load_results(const Shelf& shelf, const std::string& kernel) {
-  const Path path = winners_path(shelf, kernel);
-  if (!is_present(path)) return {};
-  // A tune reads its kernel's file twice for each problem, and parsing it would be a large part of a repeat.
-  thread_local std::tuple<Path, std::string, std::vector<Result>> last;
-  return read_stored(path, [&](const std::string& text) {
-    if (std::get<Path>(last) != path || std::get<std::string>(last) != text)
-      last = {path, text, parse_results(text, path)};
-    return std::get<std::vector<Result>>(last);
-  });
+Winners::Winners(const Shelf& shelf, const std::string& kernel) : path_(winners_folder(shelf) / (kernel + ".json")) {
+  check_name(kernel);
 }
 
-void save_result(const Shelf& shelf, const Result& result) {
-  const Path path = winners_path(shelf, result.subject.kernel);
-  const Descriptor lock = lock_folder(winners_folder(shelf));
-  std::vector<Result> results = load_results(shelf, result.subject.kernel);
+const std::vector<Result>& Winners::load() {
+  std::optional<std::string> text = is_present(path_) ? std::optional(stored_text(path_)) : std::nullopt;
+  if (text == text_) return results_;
+  results_ = text ? reading_stored(path_, [&] { return parse_results(*text, path_); }) : std::vector<Result>();
+  text_ = std::move(text);
+  return results_;
+}
+
+void Winners::save(const Result& result) {
+  const FolderLock lock(path_.parent_path());
   Result rounded = result;
   round_times(rounded);
-  const auto is_same = [&](const Result& stored) {
-    return sort_key(stored) == sort_key(result) && Json(stored) == Json(rounded);
-  };
-  if (std::ranges::any_of(results, is_same)) return;
-  std::erase_if(results, [&](const Result& stored) { return sort_key(stored) == sort_key(result); });
+  const auto is_its_place = [&](const Result& stored) { return sort_key(stored) == sort_key(result); };
+  const auto is_same = [&](const Result& stored) { return is_its_place(stored) && Json(stored) == Json(rounded); };
+  if (std::ranges::any_of(load(), is_same)) return;
+  std::vector<Result> results = results_;
+  std::erase_if(results, is_its_place);
   results.push_back(result);
-  write_checked(path, results_text(std::move(results), path),
-                [&](const std::string& text) { return parse_results(text, path); });
+  std::string text = winners_text(std::move(results), path_);
+  // What could not be read back, such as an infinite time, would lock away the other results.
+  results_ = within(path_.string() + ": not written", [&] { return parse_results(text, path_); });
+  text_ = std::move(text);
+  update_file(path_, *text_);
 }
+
+std::vector<Result> load_results(const Shelf& shelf, const std::string& kernel) {
+  return Winners(shelf, kernel).load();
+}
+
+void save_result(const Shelf& shelf, const Result& result) { Winners(shelf, result.subject.kernel).save(result); }
 
 }  // namespace rooftune

@@ -5,24 +5,27 @@
 #include <link.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
+#include "tuner/support/abandoned.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/input.h"
+#include "tuner/support/limits.h"
+#include "tuner/support/replacement.h"
 
 namespace rooftune {
 namespace {
 
-constexpr mode_t file_mode = 0666;
-
 /// The program or the shared library that this code is part of.
 Path own_file() {
+  static const int marker = 0;
   Dl_info symbol{};
   void* map = nullptr;
-  dladdr1(&file_mode, &symbol, &map, RTLD_DL_LINKMAP);
+  dladdr1(&marker, &symbol, &map, RTLD_DL_LINKMAP);
   const std::string_view library = map == nullptr ? "" : static_cast<const link_map*>(map)->l_name;
   return library.empty() ? std::filesystem::read_symlink("/proc/self/exe") : std::filesystem::weakly_canonical(library);
 }
@@ -37,54 +40,62 @@ Path installation() {
                          program.string());
 }
 
-[[noreturn]] void fail_to_write(const Path& path, const std::string& reason) {
-  throw InputError("{}: cannot be written: {}", path.string(), reason);
+Path make_temporary_folder() {
+  const Path parent = std::filesystem::temp_directory_path();
+  static std::once_flag swept;
+  std::call_once(swept, remove_abandoned_folders, parent);
+  std::string name = parent / (temporary_prefix() + "XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) throw EnvironmentError("{}: cannot be created: {}", name, system_reason());
+  return name;
+}
+
+/// If not, `errno` says why.
+bool may_create_in(Path folder) {
+  std::error_code missing;
+  while (!std::filesystem::exists(folder, missing) && folder.has_relative_path()) folder = folder.parent_path();
+  return access((folder / ".").c_str(), W_OK) == 0;
+}
+
+const char* remedy_for(int error) {
+  if (error == ENOSPC || error == EDQUOT || error == EFBIG) return " (make room, then run the command again)";
+  if (error == EROFS || error == EACCES) return " (allow writing there, or name another place)";
+  return "";
 }
 
 }  // namespace
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
-std::string read_file(const Path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string content;
-  std::array<char, 65536> chunk{};
-  ssize_t count = -1;
-  while (file.number() >= 0 && (count = read(file.number(), chunk.data(), chunk.size())) > 0) {
-    content.append(chunk.data(), count);
-  }
-  if (count < 0) throw InputError("{}: cannot be read: {}", path.string(), system_reason());
-  return content;
+std::string read_file(const Path& path) { return read_input(path, limits::file_bytes); }
+
+void fail_to_write(const Path& path) {
+  const int error = errno;
+  throw InputError("{}: cannot be written: {}{}", path.string(), std::generic_category().message(error),
+                   remedy_for(error));
 }
 
 void write_file(const Path& path, std::string_view content) {
-  std::error_code error;
-  if (std::filesystem::is_other(path, error)) {
+  if (std::error_code missing; std::filesystem::is_other(path, missing)) {
     // A device or a pipe, such as /dev/stdout, must not be replaced.
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (stream.number() < 0 || !stream.write(content)) fail_to_write(path, system_reason());
+    if (stream.number() < 0 || !stream.write(content)) fail_to_write(path);
     return;
   }
-  const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-  if (!error) std::filesystem::create_directories(target.parent_path(), error);
-  if (error) fail_to_write(path, error.message());
-  const std::string draft = formatted("{}.{}.tmp", target.string(), getpid());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, file_mode));
-  if (file.number() < 0 || !file.write(content) || fdatasync(file.number()) != 0 ||
-      rename(draft.c_str(), target.c_str()) != 0) {
-    const std::string reason = system_reason();
-    unlink(draft.c_str());
-    fail_to_write(path, reason);
-  }
+  Replacement replacement(path);
+  replacement.write(content);
+  replacement.commit();
 }
 
 void check_writable(const Path& path) {
   std::error_code error;
-  if (std::filesystem::is_directory(path, error)) fail_to_write(path, "it is a folder");
+  if (std::filesystem::is_directory(path, error))
+    throw InputError("{}: cannot be written: it is a folder", path.string());
   if (std::filesystem::is_other(path, error)) return;
-  Path folder = std::filesystem::absolute(path).parent_path();
-  while (!std::filesystem::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
-  if (access((folder / ".").c_str(), W_OK) != 0) fail_to_write(path, system_reason());
+  if (!may_create_in(std::filesystem::absolute(path).parent_path())) fail_to_write(path);
+}
+
+void check_folder_writable(const Path& folder) {
+  if (!may_create_in(std::filesystem::absolute(folder))) fail_to_write(folder);
 }
 
 Path installed_data() { return installation() / "share/rooftune"; }
@@ -99,16 +110,11 @@ Path cache_folder() {
   throw EnvironmentError("no folder for compiled kernels: set HOME or XDG_CACHE_HOME");
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "rooftune-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw EnvironmentError("{}: cannot be created: {}", name, system_reason());
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+TemporaryFolder::TemporaryFolder()
+    : path_(make_temporary_folder()), hold_(hold_folder(path_)), removal_([this] {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+      }) {}
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);

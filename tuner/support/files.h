@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "tuner/support/cleanup.h"
+
 namespace rooftune {
 
 using Path = std::filesystem::path;
@@ -18,6 +20,12 @@ void write_file(const Path& path, std::string_view content);
 /// Throws the InputError that `write_file` would, if that can be told without writing.
 void check_writable(const Path& path);
 
+/// The same for the files of a folder, which need not exist.
+void check_folder_writable(const Path& folder);
+
+/// Throws an InputError that names the file, the reason in `errno`, and what to do about a full or read-only disk.
+[[noreturn]] void fail_to_write(const Path& path);
+
 /// `share/rooftune` of this installation, which holds `kernels` and `configs`.
 Path installed_data();
 
@@ -26,20 +34,6 @@ Path installed_program(std::string_view name);
 
 /// `$XDG_CACHE_HOME/rooftune`, or `~/.cache/rooftune`.
 Path cache_folder();
-
-/// A new folder that is removed, with its content, on destruction.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  [[nodiscard]] const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -56,6 +50,19 @@ class Descriptor {
 
  private:
   int number_;
+};
+
+/// A new folder that is removed, with its content, on destruction, or by a later process if this one is killed.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+
+  [[nodiscard]] const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+  Descriptor hold_;
+  Cleanup removal_;
 };
 
 /// The text of `errno`.

@@ -18,4 +18,12 @@ std::string digest(std::initializer_list<std::string_view> parts) {
   return formatted("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+std::uint64_t hash_of(std::string_view text, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+}
+
+std::uint64_t hash_of(std::span<const std::uint32_t> numbers, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(numbers.data(), numbers.size_bytes(), seed);
+}
+
 }  // namespace rooftune

@@ -14,6 +14,7 @@ constexpr std::size_t response_files_bytes = 4 * mebibyte;  ///< those of one co
 constexpr std::size_t recording_bytes = 512 * mebibyte;     ///< also once it is expanded
 constexpr std::size_t file_bytes = 256 * mebibyte;          ///< of any other file that is read whole
 constexpr std::size_t pipe_bytes = 128 * mebibyte;          ///< lower, since it must be held before it can be refused
+constexpr std::size_t journal_line_bytes = 16 * mebibyte;   ///< a longer line is passed over
 
 constexpr std::size_t response_files = 256;
 constexpr std::size_t json_depth = 64;

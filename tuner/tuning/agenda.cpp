@@ -35,6 +35,15 @@ bool is_proven(const Upcoming& problem) {
          problem.stored->baseline->fingerprint == fingerprint(problem.job->build_for(problem.job->baseline()));
 }
 
+History recall_history(Upcoming& problem, const Shelf& shelf, const std::string& compiler, bool retries) {
+  const Subject& subject = problem.subject;
+  History history(*problem.job,
+                  {.workload = subject.workload_fingerprint, .compiler = compiler, .cache = subject.cache},
+                  problem.journal.emplace(shelf, subject.kernel, subject.problem), retries);
+  history.recall();
+  return history;
+}
+
 }  // namespace
 
 Agenda make_agenda(const std::vector<Job>& jobs, const std::optional<Shelf>& shelf, CacheMode cache,
@@ -76,20 +85,21 @@ void check_specs(Agenda& agenda, Compilers& compilers, Gpu& gpu) {
   }
 }
 
-void open_orders(Agenda& agenda, const Shelf& shelf, const SearchOptions& search, Compilers& compilers) {
-  std::vector<std::future<void>> recalled;
+void open_orders(Agenda& agenda, const Shelf& shelf, const TuneOptions& options, Compilers& compilers) {
+  // Reading the journals is much of the work of a repeat.
+  std::vector<std::future<History>> histories;
+  for (Upcoming& problem : agenda) {
+    const std::string& compiler = compilers.info(problem.job->spec().compiler).library;
+    histories.push_back(std::async(recall_history, std::ref(problem), std::cref(shelf), compiler, options.retries));
+  }
   std::deque<Orders*> swept;
   bool is_certain = true;
-  for (auto& [job, subject, stored, journal, orders] : agenda) {
-    journal.emplace(shelf, subject.kernel, subject.problem);
-    orders.emplace(*job, subject.cache, subject.workload_fingerprint, compilers, *journal);
+  for (auto history = histories.begin(); auto& [job, subject, stored, journal, orders] : agenda) {
+    orders.emplace(history++->get(), compilers);
     if (stored && stored->winner) orders->spare(stored->winner->configuration);
-    // Planning what the journals have is most of the work of a repeat.
-    recalled.push_back(std::async(&Orders::recall, &*orders));
-    is_certain = is_certain && sweeps_whole(search, subject, job->space(), job->spec().budget);
+    is_certain = is_certain && sweeps_whole(options.search, subject, job->space(), job->spec().budget);
     if (is_certain) swept.push_back(&*orders);
   }
-  for (std::future<void>& one : recalled) one.get();
   compilers.set_work_ahead([swept]() mutable {
     while (!swept.empty() && !swept.front()->place_ahead()) swept.pop_front();
     return !swept.empty();

@@ -27,6 +27,6 @@ Agenda make_agenda(const std::vector<Job>& jobs, const std::optional<Shelf>& she
 void check_specs(Agenda& agenda, Compilers& compilers, Gpu& gpu);
 
 /// Opens the journals, and has the compilers work ahead as far as it is certain what the searches will ask for.
-void open_orders(Agenda& agenda, const Shelf& shelf, const SearchOptions& search, Compilers& compilers);
+void open_orders(Agenda& agenda, const Shelf& shelf, const TuneOptions& options, Compilers& compilers);
 
 }  // namespace rooftune

@@ -4,6 +4,7 @@
 
 #include "tuner/output/phrases.h"
 #include "tuner/support/log.h"
+#include "tuner/tuning/counting_pass.h"
 
 namespace rooftune {
 namespace {
@@ -51,18 +52,26 @@ std::vector<Trial*> countable_trials(Result& result) {
 /// Counts depend on the code and the data alone, so those of the same trial elsewhere will do.
 void take_counts(Trial& trial, const std::vector<Trial*>& counted) {
   for (const Trial* other : counted) {
-    if (other->fingerprint == trial.fingerprint && other->counts && other->counts->failure.empty())
-      trial.counts = other->counts;
+    if (other->fingerprint != trial.fingerprint || !other->counts) continue;
+    if (other->counts->failure.empty() && other->counts->method == counting_method) trial.counts = other->counts;
   }
 }
 
 /// Spread evenly over the correct trials.
-std::vector<Trial> sample_of(std::vector<Trial> trials, std::size_t wanted) {
-  std::erase_if(trials, [](const Trial& trial) { return !trial.timing; });
-  std::vector<Trial> samples(std::min(wanted, trials.size()));
+std::vector<Trial> sample_of(const Space& space, const Briefs& trials, std::size_t wanted) {
+  std::vector<const Brief*> correct = those_of(trials, [](const Brief& trial) { return trial.seconds.has_value(); });
+  const InSpaceOrder order(space);
+  std::ranges::sort(correct, std::cref(order));
+  std::vector<Trial> samples(std::min(wanted, correct.size()));
   for (std::size_t index = 0; index < samples.size(); ++index)
-    samples[index] = trials[index * trials.size() / samples.size()];
+    samples[index] = correct[index * correct.size() / samples.size()]->whole();
   return samples;
+}
+
+Sweep sweep_of(const Subject& subject, const Briefs& trials, std::vector<Trial> finalists) {
+  Sweep sweep{.subject = subject, .finalists = std::move(finalists)};
+  for (const Brief& trial : trials) sweep.trials.push_back(trial.whole());
+  return sweep;
 }
 
 }  // namespace
@@ -100,27 +109,27 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
     const double seconds_left = std::max(0.0, *options_->search.budget_seconds - stopwatch_.seconds());
     search.budget_seconds = seconds_left / static_cast<double>(problems_ - entries_.size());
   }
-  Knowledge known{.stored = stored_result(shelf_, subject)};
+  Winners& winners = winners_of(subject);
+  Knowledge known{.stored = result_among(winners.load(), subject)};
   std::optional<Result>& stored = known.stored;
   if (search.strategy == StrategyKind::guided) known.priors = priors_for(subject, shelf_, priors_);
   Progress progress(subject, planned_trials(search, subject), search.budget_seconds, command_options_);
   progress.starting_from(known.priors.size());
-  auto [sweep, result] = tune_problem(subject, space, shelf_.profile, evaluator, search, known, progress);
-  if (options_->counted_samples > 0)
-    result.samples = sample_of(in_space_order(sweep.trials, space), options_->counted_samples);
+  auto [trials, finalists, result] = tune_problem(subject, space, shelf_.profile, evaluator, search, known, progress);
+  if (options_->counted_samples > 0) result.samples = sample_of(space, trials, options_->counted_samples);
   if (stored && stored->subject.workload_fingerprint == subject.workload_fingerprint) {
     for (Trial* trial : countable_trials(result)) take_counts(*trial, countable_trials(*stored));
   }
-  if (is_less_sure(sweep.finalists, subject, stored)) {
+  if (is_less_sure(finalists, subject, stored)) {
     log_warning(
         formatted("{}: another program used the GPU during the final, so the stored result stays (tune again once the "
                   "GPU is free)",
                   subject_text(subject)));
     result = *stored;
   }
-  if (is_worth_storing(result)) save_result(shelf_, with_widest_findings(result, stored));
+  if (is_worth_storing(result)) winners.save(with_widest_findings(result, stored));
   add_entry(std::move(result));
-  if (!options_->recording.empty()) recording_.sweeps.push_back(std::move(sweep));
+  if (!options_->recording.empty()) recording_.sweeps.push_back(sweep_of(subject, trials, std::move(finalists)));
 }
 
 void Campaign::pass_over(const Subject& subject, const std::string& reason) {
@@ -133,12 +142,17 @@ void Campaign::add_entry(Result result) {
   entries_.push_back({.profile = shelf_.profile, .result = std::move(result), .command_options = command_options_});
 }
 
+Winners& Campaign::winners_of(const Subject& subject) {
+  return winners_.try_emplace(subject.kernel, shelf_, subject.kernel).first->second;
+}
+
 std::vector<Trial*> Campaign::trials_to_count() { return countable_trials(entries_.back().result); }
 
 void Campaign::store_counts(std::size_t problem) {
   const Result& result = entries_.at(problem).result;
+  Winners& winners = winners_of(result.subject);
   if (is_worth_storing(result))
-    save_result(shelf_, with_widest_findings(result, stored_result(shelf_, result.subject)));
+    winners.save(with_widest_findings(result, result_among(winners.load(), result.subject)));
 }
 
 std::vector<Entry> Campaign::finish() {

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "tuner/store/recording.h"
+#include "tuner/store/winners.h"
 #include "tuner/support/stopwatch.h"
 #include "tuner/tuning/priors.h"
 #include "tuner/tuning/tune.h"
@@ -38,6 +39,7 @@ class Campaign {
 
  private:
   void add_entry(Result result);
+  Winners& winners_of(const Subject& subject);
 
   Shelf shelf_;
   const TuneOptions* options_;
@@ -45,6 +47,7 @@ class Campaign {
   std::size_t problems_;
   std::vector<Recording> priors_;
   Stopwatch stopwatch_;
+  std::map<std::string, Winners> winners_;  ///< by kernel
   Recording recording_;
   std::deque<Entry> entries_;
 };

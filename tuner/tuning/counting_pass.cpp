@@ -40,6 +40,7 @@ Counts count_on_gpu(const Job& job, const Trial& trial, const Built& built, Cach
       request, std::min(probed_slack_seconds + (probed_deadline_runs * run_seconds), longest_deadline_seconds));
   Counts counts = counts_of(*built.executable, built.probes, counted);
   counts.data = data;
+  counts.method = counting_method;
   // A gap that the reference leaves too is meant.
   if (trial.timing && has_reference(job.spec())) counts.unwritten_share.clear();
   return counts;

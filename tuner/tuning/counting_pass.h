@@ -6,6 +6,9 @@
 
 namespace rooftune {
 
+/// Raised whenever the pass counts otherwise, so that stored counts are made again.
+constexpr int counting_method = 1;
+
 /// The pass over some trials of one job. Their probes can take seconds to assemble, so they are ordered well before
 /// they are run.
 class CountingPass {

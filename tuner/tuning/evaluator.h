@@ -3,13 +3,14 @@
 
 #include <vector>
 
-#include "tuner/store/records.h"
+#include "tuner/tuning/brief.h"
 
 namespace rooftune {
 
 struct Finished {
   Trial trial;
-  bool was_measured = false;  ///< and not already known
+  bool was_measured = false;      ///< and not already known
+  std::function<Trial()> reread;  ///< from the journal, so that the trial need not be kept; empty if it is not there
 };
 
 /// The trial of a configuration whose machine code and launches are those of `twin`.
@@ -35,8 +36,8 @@ class Evaluator {
   /// How many trials can be measured at once.
   [[nodiscard]] virtual std::size_t cards() const { return 1; }
 
-  /// The configurations of the space that earlier runs finished and that need no work, in the order they finished.
-  [[nodiscard]] virtual std::vector<Assignment> remembered() const { return {}; }
+  /// The trials of the space that earlier runs finished, in the order that they did. It gives them only once.
+  virtual Briefs take_recalled() { return {}; }
 
   virtual void submit(const Assignment& configuration) = 0;
 

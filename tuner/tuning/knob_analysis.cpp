@@ -1,8 +1,10 @@
 #include "tuner/tuning/knob_analysis.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "tuner/output/phrases.h"
+#include "tuner/support/text.h"
 #include "tuner/tuning/selection.h"
 
 namespace rooftune {
@@ -13,50 +15,51 @@ constexpr std::size_t most_paired_knobs = 5;
 constexpr std::size_t most_pairs = 3;
 constexpr std::size_t most_paired_values = 8;
 
-using Contenders = std::vector<const Trial*>;
+constexpr double no_time = std::numeric_limits<double>::infinity();
 
-template <class Key>
-void keep_least(std::map<Key, double>& times, const Key& key, const Trial& trial) {
-  const double seconds = trial.timing.value().seconds;
-  double& least = times.try_emplace(key, seconds).first->second;
-  least = std::min(least, seconds);
-}
+using Contenders = std::vector<const Brief*>;
 
-bool is_idle(const Trial& trial, const std::string& knob) {
-  return std::ranges::find(trial.idle_knobs, knob) != trial.idle_knobs.end();
-}
+void keep_least(double& least, const Brief& trial) { least = std::min(least, trial.seconds.value()); }
 
-/// Null if the knob has no effect in this trial.
-const Scalar* active_value(const Trial& trial, const std::string& knob) {
-  const auto found = trial.configuration.find(knob);
-  return found == trial.configuration.end() || is_idle(trial, knob) ? nullptr : &found->second;
-}
+bool is_idle(const Brief& trial, std::size_t knob) { return std::ranges::count(trial.idle_knobs, knob) > 0; }
 
-void add_knob_times(Result& result, const Contenders& trials) {
-  std::map<std::string, std::map<Scalar, double>> best;
-  for (const Trial* trial : trials) {
-    for (const auto& [knob, value] : trial->configuration) {
-      if (!is_idle(*trial, knob)) keep_least(best[knob], value, *trial);
+void add_knob_times(Result& result, const std::vector<Knob>& knobs, const Contenders& trials) {
+  std::vector<std::vector<double>> best;
+  best.reserve(knobs.size());
+  for (const Knob& knob : knobs) best.emplace_back(knob.values.size(), no_time);
+  for (const Brief* trial : trials) {
+    for (std::size_t knob = 0; knob < knobs.size(); ++knob) {
+      if (!is_idle(*trial, knob)) keep_least(best[knob][trial->point[knob]], *trial);
     }
   }
-  for (const auto& [knob, times] : best) {
+  for (std::size_t knob = 0; knob < knobs.size(); ++knob) {
     std::vector<ValueTime> values;
-    values.reserve(times.size());
-    for (const auto& [value, seconds] : times) values.push_back({.value = value, .seconds = seconds});
-    result.knob_times[knob] = best_and_worst(std::move(values), most_values_of_a_knob);
+    for (std::size_t value = 0; value < best[knob].size(); ++value) {
+      if (best[knob][value] != no_time) values.push_back({knobs[knob].values[value], best[knob][value]});
+    }
+    std::ranges::sort(values, {}, &ValueTime::value);
+    if (!values.empty()) result.knob_times[knobs[knob].name] = best_and_worst(std::move(values), most_values_of_a_knob);
   }
 }
 
-void add_role_times(Result& result, const Contenders& trials) {
-  const Assignment& defaults = result.subject.baseline;
-  for (const auto& [role, knobs] : knobs_by_role(result.subject)) {
-    for (const Trial* trial : trials) {
-      const auto is_default = [&](const std::string& knob) {
-        const Scalar* value = active_value(*trial, knob);
-        return value == nullptr || (defaults.contains(knob) && *value == defaults.at(knob));
-      };
-      if (std::ranges::all_of(knobs, is_default)) keep_least(result.role_seconds, role, *trial);
+void add_role_times(Result& result, const std::vector<Knob>& knobs, const Contenders& trials) {
+  const Assignment& baseline = result.subject.baseline;
+  for (const auto& [role, names] : knobs_by_role(result.subject)) {
+    std::vector<std::pair<std::size_t, std::optional<std::uint32_t>>> defaults;
+    for (const std::string& name : names) {
+      const Knob* knob = find_named(knobs, name);
+      if (knob == nullptr) continue;
+      defaults.emplace_back(knob - knobs.data(),
+                            baseline.contains(name) ? value_index(*knob, baseline.at(name)) : std::nullopt);
     }
+    double least = no_time;
+    for (const Brief* trial : trials) {
+      const auto is_default = [&](const auto& knob) {
+        return trial->point[knob.first] == knob.second || is_idle(*trial, knob.first);
+      };
+      if (std::ranges::all_of(defaults, is_default)) keep_least(least, *trial);
+    }
+    if (least != no_time) result.role_seconds[role] = least;
   }
 }
 
@@ -64,32 +67,37 @@ void add_role_times(Result& result, const Contenders& trials) {
 struct Side {
   std::string knob;
   std::vector<ValueTime> values;
-  std::vector<std::size_t> places;  ///< of each trial's value in `values`; past their end if it is not one of them
+  std::vector<std::uint8_t> places;  ///< of each trial's value in `values`; their number if it is not one of them
 };
 
-Side side_of(const std::string& knob, const Result& result, const Contenders& trials) {
-  Side side{.knob = knob, .values = best_and_worst(result.knob_times.at(knob), most_paired_values)};
-  for (const Trial* trial : trials) {
-    const Scalar* value = active_value(*trial, knob);
-    const auto found = value == nullptr ? side.values.end() : std::ranges::find(side.values, *value, &ValueTime::value);
-    side.places.push_back(found - side.values.begin());
+Side side_of(const std::string& name, const std::vector<Knob>& knobs, const Result& result, const Contenders& trials) {
+  Side side{.knob = name, .values = best_and_worst(result.knob_times.at(name), most_paired_values)};
+  const std::size_t knob = find_named(knobs, name) - knobs.data();
+  std::vector<std::uint8_t> by_value;
+  for (const Scalar& value : knobs[knob].values) {
+    by_value.push_back(std::ranges::find(side.values, value, &ValueTime::value) - side.values.begin());
+  }
+  for (const Brief* trial : trials) {
+    side.places.push_back(is_idle(*trial, knob) ? side.values.size() : by_value[trial->point[knob]]);
   }
   return side;
 }
 
 /// Nothing if it has no more cells than a side has values, since it would only repeat that knob's own times.
-std::optional<KnobPair> pair_of(const Side& rows, const Side& columns, const Contenders& trials) {
-  std::map<std::pair<std::size_t, std::size_t>, double> best;
-  for (std::size_t index = 0; index < trials.size(); ++index) {
-    const std::size_t row = rows.places[index];
-    const std::size_t column = columns.places[index];
-    if (row < rows.values.size() && column < columns.values.size()) keep_least(best, {row, column}, *trials[index]);
+std::optional<KnobPair> pair_of(const Side& rows, const Side& columns, const std::vector<double>& seconds) {
+  std::vector best(rows.values.size() + 1, std::vector(columns.values.size() + 1, no_time));
+  for (std::size_t index = 0; index < seconds.size(); ++index) {
+    double& least = best[rows.places[index]][columns.places[index]];
+    least = std::min(least, seconds[index]);
   }
-  if (best.size() <= std::max(rows.values.size(), columns.values.size())) return std::nullopt;
   KnobPair pair{.first = rows.knob, .second = columns.knob};
-  for (const auto& [cell, seconds] : best) {
-    pair.times.push_back({rows.values[cell.first].value, columns.values[cell.second].value, seconds});
+  for (std::size_t row = 0; row < rows.values.size(); ++row) {
+    for (std::size_t column = 0; column < columns.values.size(); ++column) {
+      if (best[row][column] == no_time) continue;
+      pair.times.push_back({rows.values[row].value, columns.values[column].value, best[row][column]});
+    }
   }
+  if (pair.times.size() <= std::max(rows.values.size(), columns.values.size())) return std::nullopt;
   return pair;
 }
 
@@ -99,15 +107,17 @@ double spread_of(const KnobPair& pair) {
 }
 
 /// Two knobs that are each worth little can still have a bad combination, so pairs are ranked by their own spread.
-void add_knob_pairs(Result& result, const Contenders& trials) {
+void add_knob_pairs(Result& result, const std::vector<Knob>& knobs, const Contenders& trials) {
+  std::vector<double> seconds(trials.size());
+  std::ranges::transform(trials, seconds.begin(), [](const Brief* trial) { return trial->seconds.value(); });
   std::vector<Side> sides;
   for (const std::string& knob : knobs_by_worth(result)) {
-    if (sides.size() < most_paired_knobs) sides.push_back(side_of(knob, result, trials));
+    if (sides.size() < most_paired_knobs) sides.push_back(side_of(knob, knobs, result, trials));
   }
   std::vector<KnobPair>& pairs = result.knob_pairs;
   for (auto rows = sides.begin(); rows != sides.end(); ++rows) {
     for (auto columns = rows + 1; columns != sides.end(); ++columns) {
-      if (std::optional<KnobPair> pair = pair_of(*rows, *columns, trials)) pairs.push_back(std::move(*pair));
+      if (std::optional<KnobPair> pair = pair_of(*rows, *columns, seconds)) pairs.push_back(std::move(*pair));
     }
   }
   std::ranges::stable_sort(pairs, std::greater(), spread_of);
@@ -116,14 +126,12 @@ void add_knob_pairs(Result& result, const Contenders& trials) {
 
 }  // namespace
 
-void add_knob_worths(Result& result, const std::vector<Trial>& trials) {
-  Contenders contenders;
-  for (const Trial& trial : trials) {
-    if (may_win(trial, result.subject, result.bound)) contenders.push_back(&trial);
-  }
-  add_knob_times(result, contenders);
-  add_role_times(result, contenders);
-  add_knob_pairs(result, contenders);
+void add_knob_worths(Result& result, const Space& space, const Briefs& trials) {
+  const Contenders contenders =
+      those_of(trials, [&](const Brief& trial) { return may_win(trial.seconds, result.subject, result.bound); });
+  add_knob_times(result, space.knobs(), contenders);
+  add_role_times(result, space.knobs(), contenders);
+  add_knob_pairs(result, space.knobs(), contenders);
 }
 
 }  // namespace rooftune

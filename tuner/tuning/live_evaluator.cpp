@@ -5,9 +5,7 @@
 
 #include "tuner/output/phrases.h"
 #include "tuner/output/report.h"
-#include "tuner/support/hash.h"
 #include "tuner/tuning/other_sizes.h"
-#include "tuner/tuning/workload.h"
 
 namespace rooftune {
 namespace {
@@ -35,24 +33,23 @@ Trial trial_of(const Job& job, const Built& built, const Assignment& configurati
 LiveEvaluator::LiveEvaluator(Orders& orders, Compilers& compilers, std::span<Gpu> gpus)
     : orders_(&orders),
       job_(&orders.job()),
-      journal_(&orders.journal()),
+      history_(&orders.history()),
       compilers_(&compilers),
       gpus_(gpus),
-      crew_(*job_, orders.cache(), compilers, gpus) {}
+      crew_(*job_, history_->cache(), compilers, gpus) {}
 
 void LiveEvaluator::submit(const Assignment& configuration) { pending_.push_back(orders_->place(configuration)); }
 
 void LiveEvaluator::settle(Trial trial, bool was_measured) {
-  if (was_measured && !trial.is_transient) journal_->append(orders_->key_for(trial.fingerprint), trial);
-  if (const Trial* failed = journal_->find(orders_->key_for(trial.code_digest))) trial = as_twin_of(trial, *failed);
-  crew_.note(trial);
-  by_code_.emplace(trial.code_digest, trial);
-  finished_.push_back({.trial = std::move(trial), .was_measured = was_measured});
+  crew_.note(finished_.emplace_back(history_->settle(std::move(trial), was_measured)).trial);
+  // After the first, which sets the deadlines, the cards learn what there is to beat.
+  const std::optional<Trial>& fastest = history_->fastest_recalled();
+  if (!std::exchange(has_settled_one_, true) && fastest) crew_.note(*fastest);
 }
 
 void LiveEvaluator::start(const Order& order) {
   if (!order.ticket) {
-    settle(*journal_->find(orders_->key_for(order.fingerprint)), false);
+    settle(history_->trial_of(order.fingerprint).value(), false);
     return;
   }
   Built built = compilers_->take(*order.ticket);
@@ -60,8 +57,8 @@ void LiveEvaluator::start(const Order& order) {
   const std::string code = trial.code_digest;
   if (!built.executable) {
     settle(std::move(trial), true);
-  } else if (by_code_.contains(code)) {
-    settle(as_twin_of(trial, by_code_.at(code)), true);
+  } else if (std::optional<Trial> twin = history_->twin_for(trial)) {
+    settle(std::move(*twin), true);
   } else if (being_measured_.contains(code)) {
     being_measured_.at(code).push_back(std::move(trial));
   } else if (std::optional<Trial> refused = crew_.start({std::move(trial), std::move(*built.executable)})) {
@@ -76,7 +73,7 @@ void LiveEvaluator::start_ready() {
   while (crew_.busy() < crew_.size()) {
     const auto ready = std::ranges::find_if(pending_, is_ready);
     // The first to be submitted goes first and alone, since its time sets the deadline of the rest.
-    if (ready == pending_.end() || (by_code_.empty() && (ready != pending_.begin() || crew_.busy() > 0))) return;
+    if (ready == pending_.end() || (!has_settled_one_ && (ready != pending_.begin() || crew_.busy() > 0))) return;
     const Order order = std::move(*ready);
     pending_.erase(ready);
     start(order);
@@ -108,19 +105,7 @@ void LiveEvaluator::abandon() {
 }
 
 std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
-  // Times are comparable only within the group that was timed together.
-  std::set<std::string> codes;
-  for (const Trial& trial : finalists) codes.insert(trial.code_digest);
-  const std::string group = join({codes.begin(), codes.end()}, " ");
-  const auto confirmed_key = [&](const Trial& trial) {
-    return digest({orders_->conditions(), group, trial.fingerprint});
-  };
-
-  std::vector<Trial> trials;
-  for (const Trial& trial : finalists) {
-    if (const Trial* known = journal_->find(confirmed_key(trial))) trials.push_back(*known);
-  }
-  if (trials.size() == finalists.size()) return trials;
+  if (std::optional<std::vector<Trial>> known = history_->final_of(finalists)) return std::move(*known);
 
   std::vector<Compilers::Ticket> tickets;
   tickets.reserve(finalists.size());
@@ -133,12 +118,8 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
     candidates.push_back(
         {trial_of(*job_, built, trial.configuration, trial.fingerprint), std::move(*built.executable)});
   }
-  trials = crew_.first().confirm(candidates);
-  // A failure counts against the machine code, so that a race gets no second chance under another configuration.
-  for (const Trial& trial : trials) {
-    if (trial.is_transient || (trial.timing && trial.card_was_shared)) continue;
-    journal_->append(trial.timing ? confirmed_key(trial) : orders_->key_for(trial.code_digest), trial);
-  }
+  std::vector<Trial> trials = crew_.first().confirm(candidates);
+  history_->keep_final(trials);
   return trials;
 }
 
@@ -147,7 +128,7 @@ Trial LiveEvaluator::try_other_sizes(Trial winner) {
   for (const Job& other : others) {
     std::string failure;
     try {
-      Orders orders(other, orders_->cache(), workload_digest(other), *compilers_, *journal_);
+      Orders orders(history_->for_other(other), *compilers_);
       LiveEvaluator evaluator(orders, *compilers_, gpus_.first(1));
       evaluator.crew_.first().verify_only();
       evaluator.submit(winner.configuration);
@@ -162,7 +143,7 @@ Trial LiveEvaluator::try_other_sizes(Trial winner) {
     if (failure.empty()) continue;
     winner.warnings.push_back(formatted("The winner serves only its own size, since it fails at another ({}): {}",
                                         failure,
-                                        reproducer(other.subject(orders_->cache(), ""), winner.configuration)));
+                                        reproducer(other.subject(history_->cache(), ""), winner.configuration)));
     break;
   }
   if (winner.serves_other_sizes) winner.other_sizes_digest = launches_digest(others, winner.configuration);

@@ -25,7 +25,7 @@ class LiveEvaluator : public Evaluator {
   [[nodiscard]] std::size_t capacity() const override { return compilers_->lookahead() + cards() - 1; }
   [[nodiscard]] std::size_t parallelism() const override { return compilers_->options().jobs + cards(); }
   [[nodiscard]] std::size_t cards() const override { return crew_.size(); }
-  [[nodiscard]] std::vector<Assignment> remembered() const override { return orders_->remembered(); }
+  Briefs take_recalled() override { return history_->take_recalled(); }
   void submit(const Assignment& configuration) override;
   Finished collect() override;
   void abandon() override;
@@ -42,7 +42,7 @@ class LiveEvaluator : public Evaluator {
 
   Orders* orders_;
   const Job* job_;
-  Journal* journal_;
+  History* history_;
   Compilers* compilers_;
   std::span<Gpu> gpus_;
   Crew crew_;
@@ -50,7 +50,7 @@ class LiveEvaluator : public Evaluator {
   std::list<Order> pending_;
   std::map<std::string, std::vector<Trial>> being_measured_;  ///< by machine code, with the twins that wait for it
   std::deque<Finished> finished_;
-  std::map<std::string, Trial> by_code_;
+  bool has_settled_one_ = false;
 };
 
 }  // namespace rooftune

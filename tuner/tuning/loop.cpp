@@ -10,21 +10,28 @@ namespace rooftune {
 namespace {
 
 /// Confirms the best trials. One that fails now takes that outcome, with its twins, and makes room for the next best.
-std::vector<Trial> confirm(std::vector<Trial>& trials, const Contest& contest, Evaluator& evaluator,
+std::vector<Trial> confirm(const Space& space, Briefs& trials, const Contest& contest, Evaluator& evaluator,
                            Progress& progress) {
   while (true) {
-    const std::vector<Trial> finalists = choose_finalists(trials, contest);
+    const std::vector<Trial> finalists = choose_finalists(space, trials, contest);
     if (finalists.empty()) return {};
     progress.confirming(finalists.size());
     std::vector<Trial> confirmed = evaluator.confirm(finalists);
     if (std::ranges::all_of(confirmed, [](const Trial& trial) { return trial.timing.has_value(); })) return confirmed;
     for (std::size_t index = 0; index < finalists.size(); ++index) {
       if (confirmed[index].timing) continue;
-      for (Trial& trial : trials) {
-        if (trial.code_digest == finalists[index].code_digest) trial = as_twin_of(trial, confirmed[index]);
+      const std::uint64_t code = code_of(finalists[index].code_digest);
+      for (Brief& trial : trials) {
+        if (trial.code == code) trial = brief_of(as_twin_of(trial.whole(), confirmed[index]), space);
       }
     }
   }
+}
+
+RunnersUp runners_up_of(const Space& space, const Briefs& trials, const std::vector<Trial>& finalists) {
+  const auto is_correct = [](const Brief& trial) { return trial.seconds.has_value(); };
+  return pack_runners_up(first_trials(those_of(trials, is_correct), most_runners_up + finalists.size(), Faster(space)),
+                         finalists);
 }
 
 }  // namespace
@@ -32,7 +39,9 @@ std::vector<Trial> confirm(std::vector<Trial>& trials, const Contest& contest, E
 Tuned tune_problem(const Subject& subject, const Space& space, const Profile& profile, Evaluator& evaluator,
                    const SearchOptions& options, const Knowledge& known, Progress& progress) {
   Contest contest{.subject = &subject, .bound = bound(subject.work, profile, subject.cache)};
-  const auto show = [&](const Finished& finished) { progress.trial_finished(finished.trial, finished.was_measured); };
+  const TrialListener show{
+      .finished = [&](const Finished& finished) { progress.trial_finished(finished.trial, finished.was_measured); },
+      .recalled = [&](const Brief& trial) { progress.trial_recalled(trial.outcome, trial.seconds, trial.whole); }};
   auto [trials, stop] = search(space, contest, options, known, evaluator, show);
   progress.stopped(stop);
   const auto searched = std::ssize(trials);
@@ -40,14 +49,16 @@ Tuned tune_problem(const Subject& subject, const Space& space, const Profile& pr
   const std::optional<Trial> stored_winner = known.stored ? known.stored->winner : std::nullopt;
   if (const auto point = stored_winner ? space.find(stored_winner->configuration) : std::nullopt) {
     contest.stored_winner = space.configuration(*point);
-    if (find_trial(trials, *contest.stored_winner) == nullptr) {
+    if (find_brief(trials, space, *contest.stored_winner) == nullptr) {
       evaluator.submit(*contest.stored_winner);
-      trials.push_back(evaluator.collect().trial);
+      trials.push_back(brief_of(evaluator.collect().trial, space));
     }
   }
-  std::vector<Trial> finalists = confirm(trials, contest, evaluator, progress);
+  std::vector<Trial> finalists = confirm(space, trials, contest, evaluator, progress);
 
-  Result result = select_winner(finalists, trials, contest);
+  const Brief* baseline = find_brief(trials, space, subject.baseline);
+  Result result =
+      select_winner(finalists, baseline == nullptr ? std::nullopt : std::optional(baseline->whole()), contest);
   for (std::optional<Trial>* winner : {&result.winner, &result.default_layout_winner}) {
     if (!*winner) continue;
     *winner = evaluator.try_other_sizes(**winner);
@@ -55,11 +66,10 @@ Tuned tune_problem(const Subject& subject, const Space& space, const Profile& pr
   }
   result.origin = profile.origin;
   result.stop = stop;
-  result.runners_up = pack_runners_up(trials, finalists);
+  result.runners_up = runners_up_of(space, trials, finalists);
   trials.erase(trials.begin() + searched, trials.end());
-  analyze(result, in_space_order(trials, space));
-  return {.sweep = {.subject = subject, .trials = std::move(trials), .finalists = std::move(finalists)},
-          .result = std::move(result)};
+  analyze(result, space, trials);
+  return {.trials = std::move(trials), .finalists = std::move(finalists), .result = std::move(result)};
 }
 
 }  // namespace rooftune

@@ -7,7 +7,8 @@
 namespace rooftune {
 
 struct Tuned {
-  Sweep sweep;
+  Briefs trials;                 ///< the default's, then the others in the order that they were chosen
+  std::vector<Trial> finalists;  ///< as they were confirmed
   Result result;
 };
 

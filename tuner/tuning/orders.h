@@ -1,32 +1,24 @@
-// One problem's configurations on their way to the compilers. What its journal has is not built.
+// One problem's configurations on their way to the compilers. What its history has is not built.
 #pragma once
 
-#include "tuner/store/journal.h"
 #include "tuner/tuning/compilers.h"
-#include "tuner/tuning/job.h"
+#include "tuner/tuning/history.h"
 
 namespace rooftune {
 
 struct Order {
   Assignment configuration;
   std::string fingerprint;
-  std::optional<Compilers::Ticket> ticket;  ///< nothing if the journal has it
+  std::optional<Compilers::Ticket> ticket;  ///< nothing if the history has it
 };
 
 class Orders {
  public:
-  /// The arguments must outlive it. `workload` is the job's `workload_digest`.
-  Orders(const Job& job, CacheMode cache, const std::string& workload, Compilers& compilers, Journal& journal);
+  /// The compilers must outlive it.
+  Orders(History history, Compilers& compilers);
 
-  [[nodiscard]] const Job& job() const { return *job_; }
-  [[nodiscard]] CacheMode cache() const { return cache_; }
-  [[nodiscard]] Journal& journal() const { return *journal_; }
-
-  /// A digest of all that decides a trial, apart from its own fingerprint.
-  [[nodiscard]] const std::string& conditions() const { return conditions_; }
-
-  /// Where the journal has the trial of a fingerprint, or the failure of some machine code.
-  [[nodiscard]] std::string key_for(const std::string& identity) const;
+  [[nodiscard]] const Job& job() const { return history_.job(); }
+  History& history() { return history_; }
 
   /// Its build is never given up for being slower than the others.
   void spare(Assignment configuration) { spared_ = std::move(configuration); }
@@ -37,25 +29,16 @@ class Orders {
   /// Places the order that a sweep of the whole space would come to next. False if there is none.
   bool place_ahead();
 
-  /// Finds the configurations that the journal has. It uses only the job and the journal, so it may have its own
-  /// thread.
-  void recall();
-
-  /// Those, in the order that they finished.
-  [[nodiscard]] const std::vector<Assignment>& remembered() const { return remembered_; }
-
  private:
   Order order(const Assignment& configuration, Urgency urgency);
 
-  const Job* job_;
-  CacheMode cache_;
+  History history_;
   Compilers* compilers_;
-  Journal* journal_;
-  std::string conditions_;
   std::optional<Assignment> spared_;
-  std::vector<Assignment> remembered_;
+  bool is_before_default_ = true;
   std::optional<Point> next_ahead_;
-  std::map<Point, std::optional<Order>> ahead_;  ///< nothing for those that the search has asked for
+  HashIndex placed_;              ///< the points that were ordered, ahead or not
+  std::map<Point, Order> ahead_;  ///< those that the search has not asked for yet
 };
 
 }  // namespace rooftune

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "tuner/search/plateau.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/hash_index.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/stopwatch.h"
 
@@ -44,7 +46,11 @@ class Search {
         known_(&known),
         strategy_(make_strategy(options.strategy, space, options.seed, known.priors)),
         evaluator_(&evaluator),
-        listener_(&listener) {}
+        listener_(&listener),
+        recalled_(evaluator.take_recalled()) {
+    for (const Brief& trial : recalled_) recalled_points_.add(hash_of(trial.point));
+    trials_.reserve(recalled_.size() + 1);
+  }
 
   Searched run() {
     choose(space_->baseline());
@@ -55,25 +61,34 @@ class Search {
       if (outstanding() > 0) collect();
     }
     evaluator_->abandon();
-    Searched searched{.stop = *stop};
-    for (auto& [order, trial] : finished_) searched.trials.push_back(std::move(trial));
-    return searched;
+    std::erase_if(trials_, [](const Brief& trial) { return !trial.whole; });
+    return {.trials = std::move(trials_), .stop = *stop};
   }
 
  private:
   [[nodiscard]] bool is_guided() const { return options_.strategy == StrategyKind::guided; }
-  [[nodiscard]] std::size_t outstanding() const { return chosen_.size() - finished_.size(); }
+  [[nodiscard]] std::size_t outstanding() const { return chosen_.size() - finished_; }
 
+  /// The default goes to the evaluator even if it was recalled, since that starts with it.
   void choose(const Point& point) {
-    if (chosen_.emplace(point, chosen_.size()).second) evaluator_->submit(space_->configuration(point));
+    const std::uint64_t hash = hash_of(point);
+    const auto [place, is_new] = chosen_.add(hash);
+    if (!is_new) return;
+    trials_.emplace_back();
+    if (const std::optional<std::size_t> known = recalled_points_.find(hash); known && place > 0) {
+      listener_->recalled(recalled_[*known]);
+      note(std::move(recalled_[*known]), place);
+    } else {
+      evaluator_->submit(space_->configuration(point));
+    }
   }
 
   /// Guided choices depend on the order in which trials finish, so they cannot be made again. Earlier ones stand.
   void resume() {
-    for (const Assignment& configuration : evaluator_->remembered()) {
+    if (!recalled_.empty()) collect();
+    for (const Brief& trial : recalled_) {
       if (chosen_.size() == options_.max_trials) return;
-      choose(space_->find(configuration).value());
-      while (outstanding() > 0) collect();
+      choose(trial.point);
     }
     // They may have come from another strategy or a narrower space, so their lack of gains proves nothing.
     plateau_ = {};
@@ -86,15 +101,14 @@ class Search {
     if (!stored || stored->stop != Stop::no_improvement) return false;
     if (stored->subject.spec_digest != contest_->subject->spec_digest) return false;
     const std::optional<Trial>& witness = stored->winner ? stored->winner : stored->baseline;
-    return witness && std::ranges::any_of(finished_, [&](const auto& entry) {
-             return entry.second.fingerprint == witness->fingerprint;
-           });
+    const Brief* trial = witness ? find_brief(trials_, *space_, witness->configuration) : nullptr;
+    return trial != nullptr && trial->whole().fingerprint == witness->fingerprint;
   }
 
   /// A choice cannot learn from outstanding trials, so a guided search keeps them few beside the finished ones.
   [[nodiscard]] std::size_t window() const {
     if (!is_guided()) return evaluator_->capacity();
-    const std::size_t affordable = finished_.size() / finished_per_outstanding;
+    const std::size_t affordable = finished_ / finished_per_outstanding;
     const std::size_t wide = std::max(evaluator_->parallelism(), std::min(affordable, evaluator_->capacity()));
     if (kernel_seconds_ == 0) return wide;
     // For a slow kernel, a few compilers keep up with the GPU, and more would only queue stale choices.
@@ -117,30 +131,36 @@ class Search {
     }
   }
 
-  void collect() {
+  /// Returns the time that counts for the search.
+  std::optional<double> note(Brief trial, std::size_t place) {
     check_interrupt();
-    Finished finished = evaluator_->collect();
-    (*listener_)(finished);
-    auto& [trial, was_measured] = finished;
-    const Point point = space_->find(trial.configuration).value();
-    std::optional<double> seconds;
-    if (may_win(trial, *contest_->subject, contest_->bound)) seconds = trial.timing.value().seconds;
-    strategy_->tell(point, seconds);
-    if (was_measured) {
-      strategy_->charge(point, trial.compile_seconds);
-      compile_seconds_ += trial.compile_seconds;
-      kernel_seconds_ += seconds.value_or(0);
-    }
+    const auto seconds = may_win(trial.seconds, *contest_->subject, contest_->bound) ? trial.seconds : std::nullopt;
+    strategy_->tell(trial.point, seconds);
     plateau_.note(seconds);
     if (seconds) best_seconds_ = std::min(*seconds, best_seconds_.value_or(*seconds));
-    finished_[chosen_.at(point)] = std::move(trial);
+    trials_[place] = std::move(trial);
+    ++finished_;
+    return seconds;
+  }
+
+  void collect() {
+    Finished finished = evaluator_->collect();
+    listener_->finished(finished);
+    const double compile_seconds = finished.trial.compile_seconds;
+    Brief trial = brief_of(std::move(finished.trial), *space_, std::move(finished.reread));
+    const std::size_t place = chosen_.find(hash_of(trial.point)).value();
+    const std::optional<double> seconds = note(std::move(trial), place);
+    if (!finished.was_measured) return;
+    strategy_->charge(trials_[place].point, compile_seconds);
+    compile_seconds_ += compile_seconds;
+    kernel_seconds_ += seconds.value_or(0);
   }
 
   [[nodiscard]] std::optional<Stop> reason_to_stop() const {
-    if (finished_.empty()) return std::nullopt;
+    if (finished_ == 0) return std::nullopt;
     if (has_run_out_ && outstanding() == 0) return Stop::exhausted;
-    if (finished_.size() == contest_->subject->valid_configurations) return Stop::exhausted;
-    if (finished_.size() == options_.max_trials) return Stop::max_trials;
+    if (finished_ == contest_->subject->valid_configurations) return Stop::exhausted;
+    if (finished_ == options_.max_trials) return Stop::max_trials;
     if (options_.budget_seconds && stopwatch_.seconds() > *options_.budget_seconds) return Stop::budget;
     if (!stops_by_itself(options_)) return std::nullopt;
     if (best_seconds_ && is_near_roof(*contest_, *best_seconds_)) return Stop::near_roof;
@@ -156,8 +176,11 @@ class Search {
   Evaluator* evaluator_;
   const TrialListener* listener_;
   Stopwatch stopwatch_;
-  std::map<Point, std::size_t> chosen_;    ///< with their places in the order of choice
-  std::map<std::size_t, Trial> finished_;  ///< by that place
+  Briefs recalled_;
+  HashIndex recalled_points_;  ///< with their places in that list
+  HashIndex chosen_;           ///< points, with their places in the order of choice
+  Briefs trials_;              ///< by that place; empty until it has finished
+  std::size_t finished_ = 0;
   bool has_run_out_ = false;
   bool is_repeat_ = false;
   Plateau plateau_;
@@ -196,16 +219,6 @@ bool sweeps_whole(const SearchOptions& options, const Subject& subject, const Sp
 Searched search(const Space& space, const Contest& contest, const SearchOptions& options, const Knowledge& known,
                 Evaluator& evaluator, const TrialListener& listener) {
   return Search(space, contest, options, known, evaluator, listener).run();
-}
-
-std::vector<Trial> in_space_order(std::vector<Trial> trials, const Space& space) {
-  std::map<Point, Trial> others;
-  for (; trials.size() > 1; trials.pop_back()) {
-    Point point = space.find(trials.back().configuration).value();
-    others.emplace(std::move(point), std::move(trials.back()));
-  }
-  for (auto& [point, trial] : others) trials.push_back(std::move(trial));
-  return trials;
 }
 
 }  // namespace rooftune

@@ -34,16 +34,17 @@ struct Knowledge {
 };
 
 struct Searched {
-  std::vector<Trial> trials;  ///< the default's, then the others in the order that they were chosen
+  Briefs trials;  ///< the default's, then the others in the order that they were chosen
   Stop stop = Stop::unknown;
 };
 
-using TrialListener = std::function<void(const Finished&)>;
+/// Hears of each trial, in one of two ways.
+struct TrialListener {
+  std::function<void(const Finished&)> finished = [](const Finished&) {};
+  std::function<void(const Brief&)> recalled = [](const Brief&) {};
+};
 
 Searched search(const Space& space, const Contest& contest, const SearchOptions& options, const Knowledge& known,
                 Evaluator& evaluator, const TrialListener& listener);
-
-/// A search's trials in an order that a repeat of it shares: the default's, then the others by knob.
-std::vector<Trial> in_space_order(std::vector<Trial> trials, const Space& space);
 
 }  // namespace rooftune

@@ -18,7 +18,7 @@ double seconds_of(const Trial* trial) { return trial->timing.value().seconds; }
 std::vector<const Trial*> ranking(const std::vector<Trial>& trials, const Contest& contest) {
   std::vector<const Trial*> ranked;
   for (const Trial& trial : trials) {
-    if (may_win(trial, *contest.subject, contest.bound)) ranked.push_back(&trial);
+    if (trial.timing && may_win(trial.timing->seconds, *contest.subject, contest.bound)) ranked.push_back(&trial);
   }
   std::ranges::sort(ranked, [](const Trial* first, const Trial* second) {
     if (seconds_of(first) != seconds_of(second)) return seconds_of(first) < seconds_of(second);
@@ -27,46 +27,45 @@ std::vector<const Trial*> ranking(const std::vector<Trial>& trials, const Contes
   return ranked;
 }
 
-std::vector<const Trial*> leaders_of(const std::vector<const Trial*>& ranked, std::size_t most) {
-  std::vector<const Trial*> leaders;
-  std::set<std::string> codes;
-  for (const Trial* trial : ranked) {
-    if (leaders.size() == most || seconds_of(trial) > leader_ratio * seconds_of(ranked.front())) break;
-    if (codes.insert(trial->code_digest).second) leaders.push_back(trial);
+/// One for each machine code, fastest first. There are few, and the trials may be too many to sort.
+std::vector<const Brief*> leaders_of(std::vector<const Brief*> trials, std::size_t most, const Faster& faster) {
+  std::vector<const Brief*> leaders;
+  while (leaders.size() < most && !trials.empty()) {
+    const Brief* leader = leaders.emplace_back(std::ranges::min(trials, std::cref(faster)));
+    const double slowest_seconds = leader_ratio * leaders.front()->seconds.value();
+    std::erase_if(trials,
+                  [&](const Brief* trial) { return trial->code == leader->code || trial->seconds > slowest_seconds; });
   }
   return leaders;
 }
 
-std::vector<const Trial*> in_default_layout(std::vector<const Trial*> trials) {
-  std::erase_if(trials, [](const Trial* trial) { return trial->changes_layout; });
+template <class Record>
+std::vector<const Record*> in_default_layout(std::vector<const Record*> trials) {
+  std::erase_if(trials, [](const Record* trial) { return trial->changes_layout; });
   return trials;
 }
 
 }  // namespace
 
-const Trial* find_trial(const std::vector<Trial>& trials, const Assignment& configuration) {
-  const auto found = std::ranges::find(trials, configuration, &Trial::configuration);
-  return found == trials.end() ? nullptr : &*found;
+bool may_win(std::optional<double> seconds, const Subject& subject, const Bound& bound) {
+  if (!seconds) return false;
+  return subject.has_reference || subject.work_is_assumed || verdict(bound, *seconds) != Verdict::impossible;
 }
 
-bool may_win(const Trial& trial, const Subject& subject, const Bound& bound) {
-  if (!trial.timing) return false;
-  return subject.has_reference || subject.work_is_assumed ||
-         verdict(bound, trial.timing->seconds) != Verdict::impossible;
-}
-
-std::vector<Trial> choose_finalists(const std::vector<Trial>& trials, const Contest& contest) {
+std::vector<Trial> choose_finalists(const Space& space, const Briefs& trials, const Contest& contest) {
   std::vector<Trial> finalists;
-  std::set<std::string> codes;
-  const auto admit = [&](const Trial* trial) {
-    if (trial != nullptr && trial->timing && codes.insert(trial->code_digest).second) finalists.push_back(*trial);
+  std::set<std::uint64_t> codes;
+  const auto admit = [&](const Brief* trial) {
+    if (trial != nullptr && trial->seconds && codes.insert(trial->code).second) finalists.push_back(trial->whole());
   };
-  if (contest.stored_winner) admit(find_trial(trials, *contest.stored_winner));
-  admit(find_trial(trials, contest.subject->baseline));
+  if (contest.stored_winner) admit(find_brief(trials, space, *contest.stored_winner));
+  admit(find_brief(trials, space, contest.subject->baseline));
 
-  const std::vector<const Trial*> ranked = ranking(trials, contest);
-  std::ranges::for_each(leaders_of(ranked, most_leaders), admit);
-  std::ranges::for_each(leaders_of(in_default_layout(ranked), most_default_layout_leaders), admit);
+  const std::vector<const Brief*> eligible =
+      those_of(trials, [&](const Brief& trial) { return may_win(trial.seconds, *contest.subject, contest.bound); });
+  const Faster faster(space);
+  std::ranges::for_each(leaders_of(eligible, most_leaders, faster), admit);
+  std::ranges::for_each(leaders_of(in_default_layout(eligible), most_default_layout_leaders, faster), admit);
   return finalists;
 }
 
@@ -84,9 +83,10 @@ bool Leaders::would_admit(const Trial& trial) const {
   return seconds.empty() || trial.timing->seconds <= leader_ratio * *seconds.begin();
 }
 
-Result select_winner(const std::vector<Trial>& finalists, const std::vector<Trial>& trials, const Contest& contest) {
+Result select_winner(const std::vector<Trial>& finalists, const std::optional<Trial>& baseline,
+                     const Contest& contest) {
   Result result{.subject = *contest.subject, .bound = contest.bound};
-  if (const Trial* baseline = find_trial(trials, contest.subject->baseline)) {
+  if (baseline) {
     const auto confirmed = std::ranges::find(finalists, baseline->code_digest, &Trial::code_digest);
     result.baseline = confirmed == finalists.end() ? *baseline : as_twin_of(*baseline, *confirmed);
   }

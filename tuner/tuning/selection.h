@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "tuner/store/records.h"
+#include "tuner/tuning/brief.h"
 
 namespace rooftune {
 
@@ -14,14 +14,12 @@ struct Contest {
   std::optional<Assignment> stored_winner;
 };
 
-const Trial* find_trial(const std::vector<Trial>& trials, const Assignment& configuration);
-
 /// A correct trial may win, unless it has no reference to vouch for it and is faster than the floor.
-bool may_win(const Trial& trial, const Subject& subject, const Bound& bound);
+bool may_win(std::optional<double> seconds, const Subject& subject, const Bound& bound);
 
 /// The stored winner, the default, the few fastest, and the fastest in the default's layout; no two with the same
 /// machine code.
-std::vector<Trial> choose_finalists(const std::vector<Trial>& trials, const Contest& contest);
+std::vector<Trial> choose_finalists(const Space& space, const Briefs& trials, const Contest& contest);
 
 /// Follows a search's times, to tell which trials could become finalists.
 class Leaders {
@@ -33,7 +31,7 @@ class Leaders {
   std::array<std::set<double>, 2> seconds_;  ///< the fastest few in the default's layout, and in others
 };
 
-/// A result with its winner, ties and baseline.
-Result select_winner(const std::vector<Trial>& finalists, const std::vector<Trial>& trials, const Contest& contest);
+/// A result with its winner, ties and baseline. `baseline` is the default as the sweep timed it.
+Result select_winner(const std::vector<Trial>& finalists, const std::optional<Trial>& baseline, const Contest& contest);
 
 }  // namespace rooftune

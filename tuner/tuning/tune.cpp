@@ -30,8 +30,7 @@ std::set<std::string> knobs_of(const std::vector<Selection>& selections) {
 Profile measure_profile(Gpu& gpu) {
   log_note(formatted("measuring the roofs of the {}", gpu.device().name));
   Profile profile = gpu.calibrate();
-  if (was_calibrated_under_load(profile))
-    log_warning("another program used the GPU, so these roofs may be too low");
+  if (was_calibrated_under_load(profile)) log_warning("another program used the GPU, so these roofs may be too low");
   return profile;
 }
 
@@ -62,19 +61,20 @@ std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vec
                               const TuneOptions& options, Compilers& compilers, std::span<Gpu> gpus) {
   Gpu& gpu = gpus.front();
   std::optional<Shelf> shelf = find_shelf(options.store, gpu.device(), Origin::measured);
+  if (shelf) check_shelf_writable(*shelf);
   const bool calibrates = !shelf || was_calibrated_under_load(shelf->profile);
   if (calibrates) gpu.expect_calibration();
   std::vector<Job> jobs;
   jobs.reserve(selections.size());
   for (const Selection& selection : selections) jobs.emplace_back(selection, gpu.device());
   Agenda problems = make_agenda(jobs, shelf, options.cache, compilers);
-  if (!calibrates) open_orders(problems, *shelf, options.search, compilers);
+  if (!calibrates) open_orders(problems, *shelf, options, compilers);
   // Checking overlaps with the first search, unless it must precede the calibration or would use up a budget.
   const bool checks_first = calibrates || options.search.budget_seconds;
   if (checks_first) check_specs(problems, compilers, gpu);
   if (calibrates) {
     shelf = save_profile(options.store, measure_profile(gpu));
-    open_orders(problems, *shelf, options.search, compilers);
+    open_orders(problems, *shelf, options, compilers);
   }
 
   Campaign campaign(*shelf, options, jobs.size(), std::move(priors));
@@ -94,6 +94,7 @@ std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vec
 }  // namespace
 
 std::vector<Entry> tune(const TuneOptions& options) {
+  check_store_writable(options.store);
   if (!options.recording.empty()) check_writable(options.recording);
   Catalog catalog;
   const std::vector<const LoadedSpec*> kernels = catalog.load_all(options.kernels);
@@ -150,9 +151,11 @@ Run run_configuration(const TuneOptions& options, const std::vector<std::string>
 }
 
 Shelf calibrate(const TuneOptions& options) {
+  check_store_writable(options.store);
   Compilers compilers(options.workers);
   Gpu gpu = open_gpu(compilers, options.cards);
   const std::optional<Shelf> stored = find_shelf(options.store, gpu.device(), Origin::measured);
+  if (stored) check_shelf_writable(*stored);
   const Profile profile = measure_profile(gpu);
   if (was_calibrated_under_load(profile) && stored && !was_calibrated_under_load(stored->profile))
     throw EnvironmentError("the stored roofs stay as they are (calibrate again once the GPU is free)");

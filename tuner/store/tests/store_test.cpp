@@ -199,10 +199,10 @@ TEST_F(Store, LosesNoResultToAnotherWriter) {
 
 TEST_F(Store, JournalWritesNothingBeforeItsFirstTrial) {
   Journal trials(shelf, "scale", "large");
-  EXPECT_EQ(trials.find("a"), nullptr);
+  EXPECT_FALSE(trials.find("a"));
   EXPECT_FALSE(std::filesystem::exists(journal.parent_path()));
   trials.append("a", correct_trial(32, 1));
-  EXPECT_NE(trials.find("a"), nullptr);
+  EXPECT_TRUE(trials.find("a"));
   EXPECT_EQ(read_file(journal.parent_path() / ".gitignore"), "*\n");
 }
 
@@ -212,8 +212,7 @@ TEST_F(Store, JournalResumesWithTheLatestTrialOfEachKey) {
   Journal(shelf, "scale", "large").append("a", correct_trial(32, 1));
   Journal(shelf, "scale", "large").append("a", latest);
   const Journal resumed(shelf, "scale", "large");
-  ASSERT_NE(resumed.find("a"), nullptr);
-  EXPECT_EQ(resumed.find("a")->detail, "two\nlines \uFFFD");
+  EXPECT_EQ(resumed.find("a").value().detail, "two\nlines \uFFFD");
 }
 
 TEST_F(Store, JournalLosesOnlyALineThatWasCutOff) {
@@ -223,9 +222,9 @@ TEST_F(Store, JournalLosesOnlyALineThatWasCutOff) {
   std::filesystem::resize_file(journal, std::filesystem::file_size(journal) - 20);
   trials.append("c", correct_trial(128, 1));
   const Journal resumed(shelf, "scale", "large");
-  EXPECT_NE(resumed.find("a"), nullptr);
-  EXPECT_EQ(resumed.find("b"), nullptr);
-  EXPECT_NE(resumed.find("c"), nullptr);
+  EXPECT_TRUE(resumed.find("a"));
+  EXPECT_FALSE(resumed.find("b"));
+  EXPECT_TRUE(resumed.find("c"));
 }
 
 TEST_F(Store, JournalRefusesAForeignFile) {

@@ -22,7 +22,7 @@ class WorkingAhead : public PretendedGpu {
     Compilers compilers(options.workers);
     const Shelf shelf = save_profile(options.store, example_profile());
     Agenda agenda = make_agenda(jobs, shelf, CacheMode::cold, compilers);
-    open_orders(agenda, shelf, search, compilers);
+    open_orders(agenda, shelf, {.search = search}, compilers);
     compilers.take(agenda.front().orders.value().place(taking(10)).ticket.value());
     const Compilers::Ticket afterwards = compilers.submit({});
     return agenda.back().orders.value().place(taking(10)).ticket.value() < afterwards;

@@ -4,6 +4,7 @@
 
 #include "tuner/support/text.h"
 #include "tuner/tuning/analysis.h"
+#include "tuner/tuning/tests/swept.h"
 
 namespace rooftune {
 namespace {
@@ -24,7 +25,8 @@ Result analysis_of(const std::vector<Trial>& trials) {
   Result result{.subject = {.baseline = timed(0, 0, 1).configuration,
                             .has_reference = true,
                             .roles = {{"block", "group_size"}, {"pad", "stride_padding"}}}};
-  analyze(result, trials);
+  const auto [space, briefs] = testing::swept(trials);
+  analyze(result, space, briefs);
   return result;
 }
 
@@ -64,16 +66,20 @@ TEST(KnobAnalysis, KeepsLittleOfAKnobWithManyValuesButItsBestAndWorst) {
 TEST(KnobAnalysis, APartialSweepCallsAKnobDeadAfterTwentyPairs) {
   std::vector<Trial> trials;
   for (int block = 0; block < 20; ++block) {
-    EXPECT_THAT(analysis_of(trials).dead_knobs, IsEmpty());
     for (const int pad : {0, 1}) trials.emplace_back(timed(block, pad, 1)).code_digest = std::to_string(block);
   }
   EXPECT_THAT(analysis_of(trials).dead_knobs, ElementsAre("pad"));
+  trials.resize(38);
+  EXPECT_THAT(analysis_of(trials).dead_knobs, IsEmpty());
 }
 
 TEST(KnobAnalysis, AKnobIsNotDeadIfItWakesAnotherOrHasAValueWithNoPair) {
   std::vector trials{timed(0, 0, 1), timed(0, 1, 1)};
   for (Trial& trial : trials) trial.code_digest = "same";
-  const auto dead = [&] { return dead_knobs({.valid_configurations = trials.size()}, trials); };
+  const auto dead = [&] {
+    const auto [space, briefs] = testing::swept(trials);
+    return dead_knobs({.valid_configurations = trials.size()}, space, briefs);
+  };
   EXPECT_THAT(dead(), ElementsAre("pad"));
   trials.front().idle_knobs = {"block"};
   EXPECT_THAT(dead(), IsEmpty());
@@ -83,7 +89,8 @@ TEST(KnobAnalysis, AKnobIsNotDeadIfItWakesAnotherOrHasAValueWithNoPair) {
 }
 
 TEST(KnobAnalysis, LongLogsAndEndlessWarningsAreCutShort) {
-  std::vector<Trial> trials(100, {.outcome = Outcome::wrong_answer, .detail = std::string(10000, 'x')});
+  std::vector<Trial> trials(
+      100, {.configuration = {{"block", 0}}, .outcome = Outcome::wrong_answer, .detail = std::string(10000, 'x')});
   for (int index = 0; Trial& trial : trials) trial.warnings = {formatted("Warning {}.", index++)};
   const Result result = analysis_of(trials);
   EXPECT_THAT(result.failures.at(0).detail, AllOf(SizeIs(Lt(2001)), EndsWith("more bytes)")));

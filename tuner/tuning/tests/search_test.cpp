@@ -16,7 +16,19 @@ using ::testing::SizeIs;
 struct LevelEvaluator final : Evaluator {
   [[nodiscard]] std::size_t capacity() const override { return 4 * workers; }
   [[nodiscard]] std::size_t parallelism() const override { return workers; }
-  [[nodiscard]] std::vector<Assignment> remembered() const override { return journal; }
+
+  Briefs take_recalled() override {
+    Briefs briefs;
+    for (const Assignment& configuration : journal) briefs.push_back(brief_of(trial_of(configuration), space.value()));
+    return briefs;
+  }
+
+  [[nodiscard]] Trial trial_of(const Assignment& configuration) const {
+    return {.configuration = configuration,
+            .timing = Timing{1, 1, 1},
+            .compile_seconds = compile_seconds,
+            .fingerprint = to_text(configuration)};
+  }
 
   void submit(const Assignment& configuration) override {
     if (++submitted == stuck_submission) return;
@@ -29,17 +41,14 @@ struct LevelEvaluator final : Evaluator {
     outstanding.pop_front();
     const bool is_new = std::ranges::count(journal, configuration) == 0;
     if (is_new) journal.push_back(configuration);
-    return {.trial = {.configuration = configuration,
-                      .timing = Timing{1, 1, 1},
-                      .compile_seconds = compile_seconds,
-                      .fingerprint = to_text(configuration)},
-            .was_measured = is_new};
+    return {.trial = trial_of(configuration), .was_measured = is_new};
   }
 
   void abandon() override { outstanding.clear(); }
   std::vector<Trial> confirm(const std::vector<Trial>& finalists) override { return finalists; }
   Trial try_other_sizes(Trial winner) override { return winner; }
 
+  std::optional<Space> space;
   std::size_t workers = 4;
   double compile_seconds = 1000;
   std::size_t stuck_submission = 0;
@@ -52,9 +61,8 @@ struct LevelEvaluator final : Evaluator {
 class Searching : public ::testing::Test {
  public:
   Searched run(int knobs = 4) {
-    const Space space = space_of(digit_knobs(knobs));
-    return search(space, {.subject = &subject, .bound = bound}, settled(options, subject, space), known, evaluator,
-                  [](const Finished&) {});
+    const Space& space = evaluator.space.emplace(space_of(digit_knobs(knobs)));
+    return search(space, {.subject = &subject, .bound = bound}, settled(options, subject, space), known, evaluator, {});
   }
 
   Subject subject{.has_reference = true};
@@ -93,7 +101,7 @@ TEST_F(Searching, BelowTheFloorItStopsOnlyForWantOfGainsAndARepeatAddsNothing) {
   EXPECT_THAT(first.trials, SizeIs(251));
   EXPECT_EQ(evaluator.most_outstanding, 16);
 
-  known.stored = {.subject = subject, .winner = first.trials.back(), .stop = first.stop};
+  known.stored = {.subject = subject, .winner = first.trials.back().whole(), .stop = first.stop};
   options.seed = 1;
   EXPECT_EQ(run().stop, Stop::no_improvement);
   EXPECT_THAT(evaluator.journal, SizeIs(251));

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "tuner/tuning/analysis.h"
+#include "tuner/tuning/tests/swept.h"
 
 namespace rooftune {
 namespace {
@@ -40,12 +41,18 @@ std::vector<std::int64_t> tiles_of(const std::vector<Trial>& trials) {
 class Selecting : public ::testing::Test {
  public:
   [[nodiscard]] std::int64_t winner_among(const std::vector<Trial>& finalists) const {
-    return tile_of(select_winner(finalists, finalists, contest).winner.value());
+    return tile_of(select_winner(finalists, std::nullopt, contest).winner.value());
+  }
+
+  [[nodiscard]] std::vector<Trial> finalists_of(const std::vector<Trial>& trials) const {
+    const auto [space, briefs] = testing::swept(trials);
+    return choose_finalists(space, briefs, contest);
   }
 
   [[nodiscard]] Result analysis_of(const std::vector<Trial>& trials) const {
     Result result{.subject = subject, .bound = contest.bound};
-    analyze(result, trials);
+    const auto [space, briefs] = testing::swept(trials);
+    analyze(result, space, briefs);
     return result;
   }
 
@@ -58,9 +65,9 @@ using Analysis = Selecting;
 TEST_F(Selecting, TheBestInTheDefaultsLayoutIsKeptBesideAWinnerThatChangesIt) {
   std::vector trials{timed(0, 90), timed(1, 20), timed(2, 30), timed(3, 50)};
   trials[1].changes_layout = true;
-  const std::vector<Trial> finalists = choose_finalists(trials, contest);
+  const std::vector<Trial> finalists = finalists_of(trials);
   EXPECT_THAT(tiles_of(finalists), ElementsAre(0, 1, 2));
-  const Result result = select_winner(finalists, trials, contest);
+  const Result result = select_winner(finalists, trials[0], contest);
   EXPECT_EQ(tile_of(result.winner.value()), 1);
   EXPECT_EQ(tile_of(result.default_layout_winner.value()), 2);
 }
@@ -69,13 +76,13 @@ TEST_F(Selecting, ATieDoesNotEarnAnotherLayout) {
   std::vector finalists{timed(1, 20), timed(2, 20.01)};
   finalists[0].changes_layout = true;
   EXPECT_EQ(winner_among(finalists), 2);
-  EXPECT_FALSE(select_winner(finalists, finalists, contest).default_layout_winner);
+  EXPECT_FALSE(select_winner(finalists, std::nullopt, contest).default_layout_winner);
 }
 
 TEST_F(Selecting, FinalistsAreTheStoredWinnerTheDefaultAndThoseWithinATenthOfTheBest) {
   contest.stored_winner = timed(1, 0).configuration;
   const std::vector trials{timed(0, 500), timed(1, 300), timed(2, 111), timed(3, 109), timed(4, 100), wrong(5)};
-  EXPECT_THAT(tiles_of(choose_finalists(trials, contest)), ElementsAre(1, 0, 4, 3));
+  EXPECT_THAT(tiles_of(finalists_of(trials)), ElementsAre(1, 0, 4, 3));
 }
 
 TEST_F(Selecting, AtMostEightLeadersGoOnAndTwinsTakeNoPlace) {
@@ -83,7 +90,7 @@ TEST_F(Selecting, AtMostEightLeadersGoOnAndTwinsTakeNoPlace) {
   for (int tile = 1; tile <= 12; ++tile) {
     for (const int pad : {0, 1}) trials.push_back(timed(tile, 1000 + tile, 0, pad));
   }
-  EXPECT_THAT(tiles_of(choose_finalists(trials, contest)), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
+  EXPECT_THAT(tiles_of(finalists_of(trials)), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
 }
 
 TEST_F(Selecting, OnlyAVerifiedTrialMayWinUnderTheFloor) {
@@ -97,7 +104,7 @@ TEST_F(Selecting, OverlappingIntervalsTieAndKeepTheStoredWinner) {
   EXPECT_EQ(winner_among(finalists), 2);
   contest.stored_winner = finalists[1].configuration;
   EXPECT_EQ(winner_among(finalists), 1);
-  EXPECT_THAT(tiles_of(select_winner(finalists, finalists, contest).ties), ElementsAre(2));
+  EXPECT_THAT(tiles_of(select_winner(finalists, std::nullopt, contest).ties), ElementsAre(2));
   contest.stored_winner = finalists[0].configuration;
   EXPECT_EQ(winner_among(finalists), 2);
 }
@@ -107,8 +114,7 @@ TEST_F(Selecting, EqualTimesGiveOneWinnerInAnyOrder) {
 }
 
 TEST_F(Selecting, TheDefaultTakesTheConfirmedTimeOfItsTwin) {
-  const Trial baseline =
-      select_winner({timed(0, 42, 0, 1)}, {timed(0, 50), timed(0, 50, 0, 1)}, contest).baseline.value();
+  const Trial baseline = select_winner({timed(0, 42, 0, 1)}, timed(0, 50), contest).baseline.value();
   EXPECT_EQ(baseline.configuration, subject.baseline);
   EXPECT_EQ(baseline.timing.value().seconds, 42);
 }

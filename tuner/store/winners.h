@@ -1,0 +1,30 @@
+// A kernel's winners file.
+#pragma once
+
+#include "tuner/store/store.h"
+
+namespace rooftune {
+
+inline Path winners_folder(const Shelf& shelf) { return shelf.folder / "winners"; }
+
+/// For one who comes back to the file: it is read each time, but parsed only if it has changed.
+class Winners {
+ public:
+  Winners(const Shelf& shelf, const std::string& kernel);
+
+  [[nodiscard]] const Path& path() const { return path_; }
+
+  /// As `load_results` and `save_result`.
+  const std::vector<Result>& load();
+  void save(const Result& result);
+
+ private:
+  Path path_;
+  std::optional<std::string> text_;
+  std::vector<Result> results_;  ///< of that text
+};
+
+/// What a winners file at `path` with these results holds.
+std::string winners_text(std::vector<Result> results, const Path& path);
+
+}  // namespace rooftune
