@@ -17,7 +17,7 @@ void recording(std::string_view bytes) { read_recording(scratch_file("recording.
 
 void journal(std::string_view bytes) {
   const Journal trials({.folder = folder_with("shelf/journal/kernel.problem.jsonl", bytes)}, "kernel", "problem");
-  for (const auto& key : trials.keys()) std::ignore = trials.find(key);
+  trials.for_each([&](const Glance& glance, Journal::Offset /*offset*/) { std::ignore = trials.find(glance.key); });
 }
 
 void winners(std::string_view bytes) {
