@@ -33,36 +33,16 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-}  // namespace
-
-Cluster::Cluster(const Placement& placement) {
-  if (placement.ranks == 1) return;
-  allow_many_sockets();
-  hub_ = start_here(relay_program(placement));
-  const std::vector<Introduction> introductions = await_introductions(placement.ranks);
-  try {
-    sites_ = sites_for(introductions);
-  } catch (const Error&) {
-    dismiss();
-    throw;
-  }
-  for (Site& site : sites_) site.hub = hub_->socket();
-}
-
-Cluster::~Cluster() {
-  if (hub_) dismiss();
-}
-
-std::vector<Introduction> Cluster::await_introductions(int ranks) {
+std::vector<Introduction> await_introductions(int hub, int ranks) {
   std::vector<Introduction> introductions;
   for (int rank = 0; rank < ranks; ++rank) {
-    if (!await_input(hub_->socket(), joining_deadline_seconds)) {
+    if (!await_input(hub, joining_deadline_seconds)) {
       throw EnvironmentError(
           "the {} ranks did not meet within {} s: each must run `rooftune tune` (ROOFTUNE_MPI=off makes this one a "
           "tune of its own)",
           ranks, joining_deadline_seconds);
     }
-    const std::optional<std::string> text = receive_frame(hub_->socket());
+    const std::optional<std::string> text = receive_frame(hub);
     check_interrupt();
     if (!text) {
       throw EnvironmentError(
@@ -75,12 +55,32 @@ std::vector<Introduction> Cluster::await_introductions(int ranks) {
 }
 
 /// The hub ends once every rank has stopped its workers and removed their folders.
-void Cluster::dismiss() {
-  shutdown(hub_->socket(), SHUT_WR);
+void dismiss(int hub) {
+  shutdown(hub, SHUT_WR);
   const Stopwatch waited;
   // An interrupt must not cut this short.
-  while (!has_input(hub_->socket(), poll_milliseconds) && waited.seconds() < leaving_deadline_seconds) {
+  while (!has_input(hub, poll_milliseconds) && waited.seconds() < leaving_deadline_seconds) {
   }
+}
+
+}  // namespace
+
+Cluster::Cluster(const Placement& placement) {
+  if (placement.ranks == 1) return;
+  allow_many_sockets();
+  const int hub = hub_.emplace(relay_program(placement)).socket();
+  const std::vector<Introduction> introductions = await_introductions(hub, placement.ranks);
+  try {
+    sites_ = sites_for(introductions);
+  } catch (const Error&) {
+    dismiss(hub);
+    throw;
+  }
+  for (Site& site : sites_) site.hub = hub;
+}
+
+Cluster::~Cluster() {
+  if (hub_) dismiss(hub_->socket());
 }
 
 void become_relay(const Placement& placement) {

@@ -2,8 +2,9 @@
 // MPI itself is in `rooftune-relay`, which rank 0 starts as its hub and which the other ranks become.
 #pragma once
 
+#include "tuner/cluster/child.h"
 #include "tuner/cluster/launcher.h"
-#include "tuner/cluster/process.h"
+#include "tuner/cluster/site.h"
 
 namespace rooftune {
 
@@ -20,10 +21,7 @@ class Cluster {
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
 
  private:
-  std::vector<Introduction> await_introductions(int ranks);
-  void dismiss();
-
-  std::unique_ptr<Process> hub_;
+  std::optional<Child> hub_;
   std::vector<Site> sites_;
 };
 

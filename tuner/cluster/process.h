@@ -1,4 +1,4 @@
-// A program that runs at a site, and talks through a socket.
+// A worker's process, wherever it runs.
 #pragma once
 
 #include <memory>
@@ -26,9 +26,9 @@ class Process {
 };
 
 /// A child of this process. One with `niceness` yields its core to the others.
-std::unique_ptr<Process> start_here(const Path& program, int niceness = 0);
+std::unique_ptr<Process> start_here(const Path& program, int niceness);
 
-/// A worker that is the child of another rank's relay.
+/// A child of another rank's relay.
 std::unique_ptr<Process> start_on_rank(const Site& site, int niceness);
 
 }  // namespace rooftune

@@ -1,7 +1,6 @@
 #include "tuner/relay/mailbox.h"
 
 #include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -16,9 +15,6 @@ constexpr int letter_tag = 1;
 constexpr double nap_share = 0.02;
 constexpr double shortest_nap_seconds = 50e-6;
 constexpr double longest_nap_seconds = 5e-3;
-
-/// MPI_Finalize waits for every rank, even one that has been killed.
-constexpr unsigned closing_deadline_seconds = 10;
 
 std::string take(const MPI_Status& envelope) {
   int size = 0;
@@ -88,7 +84,6 @@ void Mailbox::wait(const std::vector<Watch>& watches) {
 }
 
 void Mailbox::close() {
-  alarm(closing_deadline_seconds);
   for (Posted& posted : posted_) MPI_Wait(&posted.request, MPI_STATUS_IGNORE);
   MPI_Finalize();
 }

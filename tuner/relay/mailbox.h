@@ -45,7 +45,7 @@ class Mailbox {
   /// Serves the sockets that are ready, after a wait for one that is short enough for letters to be noticed.
   void wait(const std::vector<Watch>& watches);
 
-  /// Every rank calls it at the end, when no letter to it can be on its way.
+  /// Every rank calls it at the end, when no letter to it can be on its way. It waits for the others and the launcher.
   void close();
 
  private:

@@ -5,12 +5,12 @@
 #include <array>
 #include <climits>
 #include <csignal>
+#include <cstdlib>
 
 #include "tuner/cluster/launcher.h"
 #include "tuner/cluster/site.h"
 #include "tuner/protocol/channel.h"
 #include "tuner/relay/roles.h"
-#include "tuner/support/abandoned.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/log.h"
@@ -19,6 +19,7 @@ namespace rooftune {
 namespace {
 
 constexpr int exit_no_environment = 3;
+constexpr int exit_interrupted = 130;
 
 Introduction introduction() {
   std::array<char, HOST_NAME_MAX + 1> host{};
@@ -26,10 +27,11 @@ Introduction introduction() {
   return {.version = ROOFTUNE_VERSION " for CUDA " ROOFTUNE_TOOLKIT, .host = host.data(), .cores = usable_cores()};
 }
 
-/// A supervisor that is alive kills the hub once its socket closes. One that is not has left the hub's folder behind.
-void leave_supervisor() {
-  close(worker_socket);
-  remove_once_abandoned(std::filesystem::temp_directory_path());
+/// Closing MPI takes the launcher's help, which it does not give once it has begun to end the job.
+void exit_soon() {
+  constexpr useconds_t patience_microseconds = 300'000;
+  std::signal(SIGALRM, [](int /*number*/) { std::_Exit(exit_interrupted); });
+  ualarm(patience_microseconds, 0);
 }
 
 void relay(const Placement& placement) {
@@ -46,8 +48,8 @@ void relay(const Placement& placement) {
   } else {
     act_as_host(mailbox);
   }
+  if (was_interrupted()) exit_soon();
   mailbox.close();
-  if (placement.rank == 0) leave_supervisor();
 }
 
 }  // namespace

@@ -105,9 +105,7 @@ void Compilers::hasten(Ticket ticket) {
 
 Worker* Compilers::worker_for(Urgency urgency) {
   // There is a worker to spare, so that what the GPU waits for, mostly from the cache, need not wait for a search.
-  const auto is_rival = [&](const auto& entry) {
-    return urgency != Urgency::now || entry.second.front().terms.urgency == Urgency::now;
-  };
+  const auto is_rival = [&](const auto& entry) { return entry.second.front().terms.urgency <= urgency; };
   const auto idle = std::ranges::find_if(workers_, [&](Worker& worker) { return !running_.contains(&worker); });
   if (idle != workers_.end() && std::ranges::count_if(running_, is_rival) < options_.jobs) return &*idle;
 

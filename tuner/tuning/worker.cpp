@@ -17,8 +17,8 @@
 namespace rooftune {
 namespace {
 
-/// A poll that takes this long shows that the job was suspended, its workers included.
-constexpr double least_suspension_seconds = 1;
+/// A poll that takes longer shows that the job was suspended, its workers included.
+constexpr double longest_poll_seconds = 0.25;
 
 bool is_killed_from_outside(int status) {
   constexpr std::array signals{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2};
@@ -71,7 +71,7 @@ void Worker::send(const Request& request, double deadline_seconds) {
   send_frame(process().socket(), encode(request));
   since_request_ = {};
   deadline_seconds_ = deadline_seconds;
-  suspended_seconds_ = 0;
+  waited_seconds_ = 0;
 }
 
 Worker& Worker::first_ready(const std::vector<Worker*>& workers) {
@@ -82,9 +82,8 @@ Worker& Worker::first_ready(const std::vector<Worker*>& workers) {
     check_interrupt();
     const Stopwatch polling;
     const bool has_polled = poll(sockets.data(), sockets.size(), poll_milliseconds) >= 0;
-    if (const double seconds = polling.seconds(); seconds > least_suspension_seconds) {
-      for (Worker* worker : workers) worker->suspended_seconds_ += seconds;
-    }
+    const double seconds = std::min(polling.seconds(), longest_poll_seconds);
+    for (Worker* worker : workers) worker->waited_seconds_ += seconds;
     for (std::size_t index = 0; has_polled && index < workers.size(); ++index) {
       if (sockets[index].revents != 0 || workers[index]->seconds_left() <= 0) return *workers[index];
     }

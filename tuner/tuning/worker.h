@@ -70,14 +70,15 @@ class Worker {
   Process& process();
   Loss collect_loss(bool timed_out);
   std::variant<Reply, Loss> receive_reply();
-  [[nodiscard]] double seconds_left() const { return deadline_seconds_ + suspended_seconds_ - busy_seconds(); }
+  [[nodiscard]] double seconds_left() const { return deadline_seconds_ - waited_seconds_; }
 
   Site site_;
   int niceness_;
   std::unique_ptr<Process> process_;
   Stopwatch since_request_;
   double deadline_seconds_ = 0;
-  double suspended_seconds_ = 0;  ///< since the request
+  double waited_seconds_ =
+      0;  ///< for the reply; only this counts against the deadline, so a suspended job loses nothing
 };
 
 /// The answer to a request whose loss is the environment's fault.
