@@ -158,7 +158,7 @@ def refusal_seconds(program: Path, case: Case) -> tuple[float, str]:
         )
         seconds = time.perf_counter() - start
     log = run.stderr.decode(errors="replace")
-    is_named = run.returncode == 2 and path.name in log and case.message in log  # noqa: PLR2004
+    is_named = run.returncode == 2 and path.name in log and case.message in log
     return seconds, "" if is_named else f"exit code {run.returncode}: {log[:200].strip()}"
 
 

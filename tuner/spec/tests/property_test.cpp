@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "tuner/spec/expression_shortcut.h"
+#include "tuner/spec/expression_value.h"
 #include "tuner/spec/space_count.h"
 #include "tuner/spec/tests/space_examples.h"
 #include "tuner/support/errors.h"
@@ -20,9 +21,33 @@ class Generator {
   /// Over the names k0 to k4.
   std::string expression(int depth) {
     if (depth == 0) return below(3) > 0 ? formatted("k{}", below(5)) : pick({"0", "2", "-3", "7", "0.5", "True"});
-    std::string text = pick({"# + #", "# - # * #", "(# / #)", "# // #", "(# % #)", "-#", "abs(#)", "min(#, #)",
-                             "(# < # <= #)", "(# == #)", "(# != #)", "(# >= #)", "(# and # or #)", "(not #)",
-                             "(# if # else #)", "(# in [#, #])", "(#) ** 2"});
+    std::string text = pick({"# + #",
+                             "# - # * #",
+                             "(# / #)",
+                             "# // #",
+                             "(# % #)",
+                             "-#",
+                             "abs(#)",
+                             "min(#, #)",
+                             "(# < # <= #)",
+                             "(# == #)",
+                             "(# != #)",
+                             "(# >= #)",
+                             "(# and # or #)",
+                             "(not #)",
+                             "(# if # else #)",
+                             "(# in [#, #])",
+                             "(#) ** 2",
+                             "max(#, #, #)",
+                             "int(#)",
+                             "float(#)",
+                             "ceil_div(#, #)",
+                             "(int(#) & int(#))",
+                             "(int(#) | int(#) ^ int(#))",
+                             "(~int(#) << 3)",
+                             "(int(#) >> abs(int(#)))",
+                             "[#, #][int(#) % 2]",
+                             "len([j for j in range(5) if j < #])"});
     for (std::size_t hole = 0; (hole = text.find('#')) != std::string::npos;) {
       text.replace(hole, 1, expression(static_cast<int>(below(depth))));
     }
@@ -39,6 +64,8 @@ TEST(RandomExpressions, HavePythonsValuesAndTypes) {
   if (std::system("python3 -c pass") != 0) GTEST_SKIP() << "there is no python3";  // NOLINT(bugprone-command-processor)
   const Assignment scope{{"k0", 0L}, {"k1", -5L}, {"k2", 12L}, {"k3", 2.5}, {"k4", 3L}};
   std::string script = R"(k0, k1, k2, k3, k4 = 0, -5, 12, 2.5, 3
+def ceil_div(a, b):
+    return -(-a // b)
 def check(text, value):
     try:
         expected = eval(text)
@@ -142,6 +169,30 @@ TEST(RandomConditions, AreRuledOutEarlyOnlyWhereNoValuesMeetThem) {
     }
   }
   EXPECT_GT(ruled_out, 0);
+}
+
+TEST(RandomRanges, HoldEveryValueAndHideNoError) {
+  using enum language::Operation;
+  Generator generator(4);
+  const auto any_range = [&] {
+    const double low = static_cast<double>(generator.below(20)) - 8;
+    return language::Range{low, low + static_cast<double>(generator.below(5))};
+  };
+  for (const auto operation : {add, subtract, multiply, divide, floor_divide, ceil_div, modulo, power, bit_and, bit_or,
+                               bit_xor, shift_left, shift_right}) {
+    for (int count = 0; count < 200; ++count) {
+      const language::Range first = any_range();
+      const language::Range second = any_range();
+      const language::Range all = bounds(operation, first, second);
+      for (auto left = std::lround(first.low); is_known(all) && left <= std::lround(first.high); ++left) {
+        for (auto right = std::lround(second.low); right <= std::lround(second.high); ++right) {
+          const double value = language::as_real(calculate(operation, left, right));
+          ASSERT_TRUE(all.low <= value && value <= all.high)
+              << static_cast<int>(operation) << " " << left << " " << right;
+        }
+      }
+    }
+  }
 }
 
 TEST(SparseSpace, IsListedWithoutWalkingItsDeadEnds) {

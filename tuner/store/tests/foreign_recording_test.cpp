@@ -43,6 +43,19 @@ TEST(KernelTunerCache, GivesItsTrialsInOrderEvenIfItWasLeftOpen) {
   EXPECT_NE(sweep.trials[0].code_digest, sweep.trials[3].code_digest);
 }
 
+TEST(ForeignRecording, ReadsATimeThatIsWrittenAsAString) {
+  for (const char* text :
+       {R"({"tune_params_keys": [], "cache": {"": {"time": "2.5"}}})",
+        R"({"results": [{"configuration": {}, "invalidity": "correct", "times": {"runtimes": ["2.5"]}}]})"}) {
+    EXPECT_DOUBLE_EQ(read_bytes(text).sweeps.at(0).trials.at(0).timing.value().seconds, 0.0025);
+  }
+}
+
+TEST(ForeignRecording, ThatIsEmptyOrUtf16IsRefusedByName) {
+  EXPECT_THAT(error_reading(""), HasSubstr("it is empty"));
+  EXPECT_THAT(error_reading({"\xff\xfe{\0}\0", 6}), HasSubstr("UTF-16"));
+}
+
 TEST(ForeignT4, TrustsInvalidityAndFollowsTheFilesUnit) {
   const Sweep sweep = read_bytes(R"({"metadata": {"timeunit": "microseconds"}, "results": [
     {"configuration": {"tile": "8"}, "invalidity": "correct", "correctness": 0, "times": {"compilation": 2000},
