@@ -136,7 +136,8 @@ def all_cases() -> Iterator[Case]:
     yield Case(RESPONSE, "names itself", text(lambda: "@r.rsp " * 1000), "response files")
     yield Case(RECORDING, "gzip of 600 MiB of trials", compressed(recorded, 600), "expands")
     yield Case(RECORDING, "gzip of 4 GiB of zeros", compressed(lambda: bytes(MIB), 4096), "expands")
-    yield Case(RECORDING, "trials", text(lambda: '{"results": [' + '{"a": 1},' * 5_000_000 + "{}]}"), "trials")
+    trial = '{"configuration": {"a": 1, "b": 2}, "invalidity": "correct", "times": {"runtimes": [1.5]}},'
+    yield Case(RECORDING, "trials", text(lambda: '{"results": [' + trial * 2_500_000 + "{}]}"), "trials")
     yield Case(RECORDING, "values in a trial", text(lambda: '{"results": [[' + "1," * 50_000_000), "values")
 
 

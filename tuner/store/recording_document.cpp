@@ -23,6 +23,17 @@ void drop_samples(Json& entry) {
   }
 }
 
+/// Before any is parsed, since too many trials would fill the memory first.
+void check_shape(std::string_view text) {
+  std::size_t in_a_row = 0;
+  check_nesting(text, [&](std::size_t depth) {
+    if (depth == entry_depth) in_a_row = 0;
+    if (depth == entry_depth + 1 && ++in_a_row > limits::recording_trials) {
+      throw InputError("it has more than {} trials: split it", limits::recording_trials);
+    }
+  });
+}
+
 /// Follows the parser, and takes each trial away from it.
 struct EntryTaker {
   std::vector<Json>* entries = nullptr;
@@ -30,16 +41,11 @@ struct EntryTaker {
   std::size_t values = 0;
 
   bool operator()(int depth, Event event, Json& parsed) {
-    if (std::cmp_greater(depth, limits::json_depth)) {
-      throw InputError("it is nested more than {} deep, which no recording is", limits::json_depth);
-    }
     if (++values > limits::trial_values) {
       throw InputError("it has more than {} values in one trial or before the first", limits::trial_values);
     }
     if (depth == 1 && event == Event::key) is_in_trials = parsed == "results" || parsed == "cache";
     if (!is_in_trials || depth != entry_depth || event != Event::object_end) return true;
-    if (entries->size() == limits::recording_trials)
-      throw InputError("it has more than {} trials: split it", limits::recording_trials);
     drop_samples(parsed);
     entries->push_back(std::move(parsed));
     values = 0;
@@ -74,6 +80,7 @@ void close_open_cache(std::string& text) {
 SplitDocument split_document(std::string text) {
   if (text.empty()) throw InputError("it is empty");
   require_text(text);
+  check_shape(text);
   zero_non_finite(text);
   close_open_cache(text);
   std::vector<Json> entries;

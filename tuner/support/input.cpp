@@ -99,7 +99,7 @@ void require_text(std::string_view bytes) {
   throw InputError("is UTF-16 or binary (save it as UTF-8)");
 }
 
-void check_nesting(std::string_view json) {
+void check_nesting(std::string_view json, const std::function<void(std::size_t)>& on_opening) {
   std::size_t depth = 0;
   bool is_in_string = false;
   for (const char *letter = json.data(), *end = letter + json.size(); letter < end; ++letter) {
@@ -109,6 +109,7 @@ void check_nesting(std::string_view json) {
       if (*letter == '\\' && letter + 1 < end) ++letter;
     } else if (*letter == '[' || *letter == '{') {
       if (++depth > limits::json_depth) throw InputError("it is nested more than {} deep", limits::json_depth);
+      if (on_opening) on_opening(depth);
     } else if ((*letter == ']' || *letter == '}') && depth > 0) {
       --depth;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include "tuner/support/files.h"
@@ -19,7 +20,8 @@ std::string read_text(const Path& path, std::size_t limit_bytes);
 void require_text(std::string_view bytes);
 
 /// Throws an InputError, which names no file, if this JSON is nested deeper than the limit. It takes no memory.
-void check_nesting(std::string_view json);
+/// `on_opening` gets the depth of each list and object, which is 1 for the outermost.
+void check_nesting(std::string_view json, const std::function<void(std::size_t)>& on_opening = nullptr);
 
 /// `4 MiB`, or `1000 bytes` if it is no whole number of those.
 std::string limit_text(std::size_t bytes);

@@ -116,11 +116,9 @@ TEST_F(Strictness, AnErrorAtOneElementOfMillionsIsFound) {
   EXPECT_THAT(fill_error("i * 6364136223846793005 % 100"), HasSubstr("overflow"));
   EXPECT_THAT(fill_error("[1, 2][i % 5000 // 2499 * (i0 == 9)]"), HasSubstr("index 2 is outside"));
   EXPECT_THAT(fill_error("1 / (i - 5) if i != 5 else 1 // (i % 2) + random"), HasSubstr("no error"));
-  read(R"("buffers": {"output": {"offset": "i0 * 10 + i1 + 0 // (i1 + 1 - pad)", "size": 40
-}
-})");
-  EXPECT_THAT(error_in([&] {
-  std::ignore = plan({{"pad", 6L}}); }), AllOf(HasSubstr("i1=5"), HasSubstr("block=8 pad=6")));
+  read(R"("buffers": {"output": {"offset": "0 // (i1 + 1 - pad) + i0 * 10 + i1", "size": 40}})");
+  EXPECT_THAT(error_in([&] { std::ignore = plan({{"pad", 6L}}); }),
+              AllOf(HasSubstr("i1=5"), HasSubstr("block=8 pad=6")));
 }
 
 TEST_F(Strictness, TheDigestCoversIncludedFilesButNotLineEnds) {
