@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,31 +58,33 @@ inline std::vector<LiveProcess> processes_in(pid_t session) {
   return processes;
 }
 
+/// It is killed if the test is, since it could otherwise keep a GPU busy.
+inline pid_t start_session(const std::string& shell_line) {
+  const pid_t id = fork();
+  if (id < 0) throw EnvironmentError("cannot start a shell: {}", system_reason());
+  if (id > 0) return id;
+  setsid();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGHUP, SIG_DFL);  // The test may run under nohup.
+  execl("/bin/sh", "sh", "-c", shell_line.c_str(), nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
 /// A shell command in a session of its own, by which all its descendants are known. None of them outlives this.
 class Background {
  public:
   /// `command` is a simple one, and may have redirections. Its temporary files go to `tmp` in the folder.
   Background(const Path& folder, const std::string& command) : temporary_(folder / "tmp") {
     std::filesystem::create_directories(temporary_);
-    std::string line = formatted(
+    const std::string line = formatted(
         "cd {} && export TMPDIR={} XDG_CACHE_HOME={} && exec >{} 2>{} && exec {}", shell_word(folder.string()),
         shell_word(temporary_.string()), shell_word(shared_folder().string()),
         shell_word((streams_.path() / "output").string()), shell_word((streams_.path() / "log").string()), command);
-    std::string shell = "/bin/sh";
-    std::string option = "-c";
-    const std::array<char*, 4> words{shell.data(), option.data(), line.data(), nullptr};
-    sigset_t all;
-    sigfillset(&all);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-    errno = posix_spawn(&id_, shell.c_str(), nullptr, &attributes, words.data(), environ);
-    if (errno != 0) throw EnvironmentError("{}: cannot be started: {}", shell, system_reason());
-    posix_spawnattr_destroy(&attributes);
+    id_ = start_session(line);
   }
 
   ~Background() {
+    kill(id_, SIGKILL);
     signal_all(SIGKILL);
     waitpid(id_, nullptr, 0);
   }

@@ -8,8 +8,8 @@ namespace {
 
 class GpuInterrupts : public WithBackground<GpuProject> {
  protected:
-  /// The second configuration spins for 15 s, which is within its deadline.
-  void write_hanging() const { write(with(scale({"plain", "hanging"}), R"("timeout": 60)")); }
+  /// The second configuration spins for 15 s, and is given up after 10.
+  void write_hanging() const { write(with(scale({"plain", "hanging"}), R"("timeout": 10)")); }
 
   void wait_until_hanging(const Background& tune) const {
     ASSERT_TRUE(eventually([&] { return !journalled_trials(path("configs")).empty(); })) << tune.log();
