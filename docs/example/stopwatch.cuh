@@ -60,8 +60,8 @@ class Stopwatch {
     cudaEventDestroy(stop_);
   }
 
-  /// One launch in four takes longer, counted over the whole process. With one more launch after every fourth sample,
-  /// each of the four means meets every phase once.
+  /// What a launch costs goes through a cycle of four, counted over the whole process. With one more launch after
+  /// every fourth sample, each of the four means meets every phase once.
   template <class Work>
   double median_seconds(const Work& work) {
     work();

@@ -1,16 +1,14 @@
-// One launch in four takes longer, counted over the whole process, and an application pays the mean. Any four samples
-// make a multiple of four launches. So with one more launch after every fourth sample, the samples i, i + 4, i + 8 and
-// i + 12 meet each phase once, however many launches the work has and whatever came before.
+// What a launch costs goes through a cycle of four, counted over the whole process, with up to a microsecond between
+// its phases. An application pays the mean. Any four samples make a multiple of four launches. So with one more launch
+// after every fourth sample, the samples i, i + 4, i + 8 and i + 12 meet each phase once, whatever came before and
+// however many launches the work has. That number is not known: some clears and copies are launches too.
 #pragma once
 
 namespace rooftune::harness {
 
 constexpr int launch_phases = 4;
 
-/// The most that the phase adds to a sample.
-constexpr double slow_launch_seconds = 1e-6;
-
 /// In longer work the phase is lost in the noise.
-constexpr double short_work_seconds = 200 * slow_launch_seconds;
+constexpr double short_work_seconds = 200e-6;
 
 }  // namespace rooftune::harness

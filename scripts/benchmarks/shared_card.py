@@ -24,7 +24,7 @@ KERNEL = """__global__ void pass(float4* output, const float4* input, int trial)
 }
 """
 # Two launches take about 10 us and 1.4 ms on an H100.
-PROBLEMS = {"short": {"n": 1 << 18, "trials": 200}, "long": {"n": 1 << 26, "trials": 12}}
+PROBLEMS = {"short": {"n": 1 << 18, "trials": 100}, "long": {"n": 1 << 26, "trials": 6}}
 
 LOAD = """#include <unistd.h>
 #include <cstdio>

@@ -1,12 +1,15 @@
 #include "tuner/gpu/load_watch.h"
 
+#include <algorithm>
+
 #include "tuner/support/stopwatch.h"
 
 namespace rooftune {
 namespace {
 
-/// An idle card answers in about 10 us.
-constexpr double longest_answer_seconds = 250e-6;
+/// An idle H100 answers in 5 us. Going over to another process and back takes it 270 us.
+constexpr double longest_answer_seconds = 100e-6;
+constexpr double slowed_launch_ratio = 2;
 /// Of a timing's duration. It catches bursts that fell inside long samples and never between two.
 constexpr double watched_share = 0.05;
 constexpr double quiet_seconds = 0.025;
@@ -16,23 +19,30 @@ constexpr double patience_seconds = 0.5;
 
 void LoadWatch::ping() {
   harness_->launch("ping", 1, 1);
-  const Stopwatch since_launch;
   // The clock is read before each query, so a host that is slow or descheduled can hide a wait but never feign one.
-  while (true) {
+  for (const Stopwatch since_launch; !has_waited_;) {
     const bool is_late = since_launch.seconds() > longest_answer_seconds;
     if (driver().query(nullptr) != CUDA_ERROR_NOT_READY) return;
-    has_waited_ = has_waited_ || is_late;
+    has_waited_ = is_late;
   }
 }
 
-/// Whether no ping has waited by the time that `seconds` more have passed.
+bool LoadWatch::launches_are_slow() {
+  const auto launch_seconds = [&] { return gate_.seconds_of([&] { harness_->launch("ping", 1, 1); }); };
+  const double seconds = std::min(launch_seconds(), launch_seconds());
+  quickest_launch_seconds_ = std::min(quickest_launch_seconds_, seconds);
+  return seconds > slowed_launch_ratio * quickest_launch_seconds_;
+}
+
+/// Whether nothing has shown by the time that `seconds` more have passed.
 bool LoadWatch::stays_quiet(double seconds) {
   for (const Stopwatch watched; !has_waited_ && watched.seconds() < seconds;) ping();
-  return !has_waited_;
+  return !has_waited_ && !launches_are_slow();
 }
 
 bool LoadWatch::becomes_quiet() {
   for (const Stopwatch waited; waited.seconds() < patience_seconds;) {
+    synchronize();
     has_waited_ = false;
     if (stays_quiet(quiet_seconds)) return true;
   }
@@ -46,10 +56,10 @@ bool LoadWatch::run_alone(const std::function<void()>& timing) {
     timing();
     return stays_quiet(std::max(least_watched_seconds, watched_share * stopwatch.seconds()));
   };
+  bool was_alone = attempt(last_timing_ == History::alone ? 0 : quiet_seconds);
   // A load that lasts is not waited for again at every trial.
-  const bool was_alone =
-      is_loaded_ ? attempt(quiet_seconds) : attempt(0) || (becomes_quiet() && attempt(quiet_seconds));
-  is_loaded_ = !was_alone;
+  if (!was_alone && last_timing_ != History::shared) was_alone = becomes_quiet() && attempt(quiet_seconds);
+  last_timing_ = was_alone ? History::alone : History::shared;
   return was_alone;
 }
 

@@ -1,7 +1,5 @@
 #include "tuner/gpu/timer.h"
 
-#include <atomic>
-
 #include "kernels/harness/phases.h"
 
 namespace rooftune {
@@ -12,43 +10,18 @@ constexpr std::int64_t flush_multiple = 4;
 constexpr double dropped_clock_ratio = 0.97;
 constexpr int first_samples = 3;
 constexpr double sampling_budget_seconds = 0.05;
+/// Below this, the phase of a few samples could make a loser.
+constexpr double shortest_loser_seconds = 20e-6;
 constexpr int phases = harness::launch_phases;
-
-/// Holds the stream from construction to destruction, so it opens even if queueing throws.
-class Gate {
- public:
-  Gate(const Harness& harness, std::uint64_t& opened) : opened_(opened), ticket_(opened_.load() + 1) {
-    // With unified addressing, page-locked host memory has the same address on the device.
-    harness.module().launch("gate", 1, 1, &opened, ticket_);
-  }
-  ~Gate() { opened_.store(ticket_); }
-  Gate(const Gate&) = delete;
-  Gate& operator=(const Gate&) = delete;
-
- private:
-  std::atomic_ref<std::uint64_t> opened_;
-  std::uint64_t ticket_;
-};
-
-CUevent create_event() {
-  CUevent event = nullptr;
-  check(driver().event_create(&event, CU_EVENT_DEFAULT), "creating an event");
-  return event;
-}
 
 }  // namespace
 
 Timer::Timer(const Harness& harness)
     : harness_(&harness),
+      gate_(harness.module()),
       watch_(harness.module()),
-      zeros_(flush_multiple * harness.device().l2_bytes, "emptying L2"),
-      start_(create_event()),
-      stop_(create_event()) {
+      zeros_(flush_multiple * harness.device().l2_bytes, "emptying L2") {
   set_bytes(zeros_.span(), 0);
-  void* flag = nullptr;
-  check(driver().allocate_host(&flag, sizeof(std::uint64_t), CU_MEMHOSTALLOC_DEVICEMAP), "allocating host memory");
-  opened_.reset(static_cast<std::uint64_t*>(flag));
-  *opened_ = 0;
   time_once({.work = [] {}});
   clock_dropped();
 }
@@ -61,18 +34,9 @@ void Timer::flush_l2() const {
 double Timer::time_once(const Timed& timed) {
   timed.reset();
   if (timed.cache == CacheMode::cold) flush_l2();
-  {
-    const Gate gate(*harness_, *opened_);
-    check(driver().event_record(start_.get(), nullptr), "recording an event");
-    timed.work();
-    check(driver().event_record(stop_.get(), nullptr), "recording an event");
-  }
-  // Queueing the next sample during this one would add half a microsecond to it, and scatter.
-  synchronize();
+  const double seconds = gate_.seconds_of(timed.work);
   watch_.ping();
-  float milliseconds = 0;
-  check(driver().event_elapsed(&milliseconds, start_.get(), stop_.get()), "reading an event");
-  return 1e-3 * milliseconds;
+  return seconds;
 }
 
 /// Goes on from the samples in `seconds`, and returns the mean of each cycle.
@@ -94,7 +58,7 @@ std::vector<double> Timer::sample(const Timed& timed) {
   std::vector<double> seconds(first_samples);
   for (double& run_seconds : seconds) run_seconds = time_once(timed);
   const double fastest = std::ranges::min(seconds);
-  if (fastest - harness::slow_launch_seconds > timed.loser_seconds) return seconds;
+  if (fastest > std::max(timed.loser_seconds, shortest_loser_seconds)) return seconds;
   if (fastest < harness::short_work_seconds) return cycle_through_phases(timed, std::move(seconds));
   const int wanted = static_cast<int>(std::min<double>(sampling_budget_seconds / fastest, timed.most_samples));
   while (std::ssize(seconds) < wanted) seconds.push_back(time_once(timed));

@@ -1,7 +1,6 @@
-// Timing with events, behind a gate.
+// How many samples some work gets, and what is made of them.
 #pragma once
 
-#include <functional>
 #include <limits>
 #include <vector>
 
@@ -10,11 +9,8 @@
 
 namespace rooftune {
 
-/// Puts work on the stream.
-using Queue = std::function<void()>;
-
 struct Timed {
-  Queue work;           ///< must have run before: loading code would wait for the gate
+  Queue work;           ///< must have run before
   Queue reset = [] {};  ///< precedes each run, untimed
   CacheMode cache = CacheMode::cold;
   int most_samples = 15;                                           ///< unless the work is short
@@ -36,18 +32,14 @@ class Timer {
   bool clock_dropped();
 
  private:
-  using Event = Owned<CUevent, &Driver::event_destroy>;
-
   double time_once(const Timed& timed);
   std::vector<double> cycle_through_phases(const Timed& timed, std::vector<double> seconds);
   void flush_l2() const;
 
   const Harness* harness_;
+  Gate gate_;
   LoadWatch watch_;
   DeviceMemory zeros_;
-  Owned<std::uint64_t*, &Driver::release_host> opened_;  ///< the last ticket that the gate lets through
-  Event start_;
-  Event stop_;
   double highest_hertz_ = 0;
 };
 

@@ -91,7 +91,7 @@ CUresult unload_module() { return give(&mock_driver().modules_held, mock_driver(
 
 CUresult launch(CUfunction /*function*/, unsigned blocks) {
   MockDriver& mock = mock_driver();
-  clock_microseconds += blocks + (mock.launches % 4 == 0 ? 1 : 0);
+  clock_microseconds += blocks + mock.launch_delay_microseconds + (mock.launches % 4 == 0 ? 1 : 0);
   pending_queries = mock.launches++ < mock.loaded_launches ? 2 : 0;
   return CUDA_SUCCESS;
 }

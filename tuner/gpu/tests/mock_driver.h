@@ -19,6 +19,7 @@ struct MockDriver {
 
   /// A launch takes as many microseconds as it has blocks, and every fourth takes one more.
   std::int64_t launches = 0;
+  int launch_delay_microseconds = 0;
 
   /// Until this many launches have been made, each waits a millisecond for another program.
   std::int64_t loaded_launches = 0;

@@ -22,9 +22,9 @@ TEST_F(Timings, ChargeEachLaunchItsMeanWhateverCameBefore) {
   }
 }
 
-TEST_F(Timings, DoNotTakeASlowPhaseForALoser) {
+TEST_F(Timings, OfVeryShortLosersAreFreeOfThePhaseToo) {
   Measure request = pipeline_of({3});
-  request.loser_seconds = 3.5e-6;
+  request.loser_seconds = 2e-6;
   for (int earlier = 0; earlier < 4; ++earlier) {
     mock.launches = earlier;
     EXPECT_NEAR(median(measure(request, bench).seconds.at(0)), 3.25e-6, 1e-10);
@@ -49,6 +49,15 @@ TEST_F(Timings, AreMarkedForAsLongAsAnotherProgramLoadsTheCard) {
   EXPECT_FALSE(measure(request, bench).card_was_shared);
 }
 
+TEST_F(Timings, AreMarkedWhileAnotherProgramsCopiesSlowEveryLaunch) {
+  const Measure request = pipeline_of({3});
+  EXPECT_FALSE(measure(request, bench).card_was_shared);
+  mock.launch_delay_microseconds = 6;
+  EXPECT_TRUE(measure(request, bench).card_was_shared);
+  mock.launch_delay_microseconds = 0;
+  EXPECT_FALSE(measure(request, bench).card_was_shared);
+}
+
 TEST_F(Timings, AreTakenAgainAfterALoadThatPasses) {
   int attempts = 0;
   mock.loaded_launches = mock.launches + 10;
@@ -61,7 +70,7 @@ TEST_F(Timings, AreTakenAgainAfterALoadThatPasses) {
 
 TEST_F(Timings, OfTheRoofsSayIfTheCardWasLoaded) {
   EXPECT_FALSE(was_calibrated_under_load(calibrate(Blob{}, bench.harness, bench.timer)));
-  mock.loaded_launches = mock.launches + 600;
+  mock.loaded_launches = for_ever;
   EXPECT_TRUE(was_calibrated_under_load(calibrate(Blob{}, bench.harness, bench.timer)));
 }
 
