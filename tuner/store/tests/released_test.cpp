@@ -1,6 +1,10 @@
 // Files that a released rooftune wrote. They are never renewed.
 #include <gmock/gmock.h>
 
+#include <sstream>
+
+#include "tuner/store/journal.h"
+#include "tuner/store/merge.h"
 #include "tuner/store/recording.h"
 #include "tuner/store/records_json.h"
 #include "tuner/store/store.h"
@@ -35,6 +39,33 @@ TEST(ReleasedStore, HasAProfileAndARecordingThatOpen) {
   const Recording recording = read_recording(shelf.folder / "recordings/radial_splat.T4.json.gz");
   EXPECT_EQ(recording.sweeps.size(), 8);
   EXPECT_EQ(recording.sweeps.at(0).trials.size(), recording.sweeps.at(0).subject.valid_configurations);
+}
+
+TEST(ReleasedStore, ComesThroughAMergeByteForByteCountsIncluded) {
+  const TemporaryFolder folder;
+  EXPECT_EQ(merge_stores({released_store()}, folder.path(), {}).results, 8);
+  for (const char* file : {"nvidia-h200/profile.json", "nvidia-h200/winners/image_pass.json",
+                           "nvidia-h100-80gb-hbm3/recordings/radial_splat.T4.json.gz"}) {
+    EXPECT_EQ(read_file(folder.path() / file), read_file(released_store() / file)) << file;
+  }
+  EXPECT_TRUE(load_results(list_shelves(folder.path()).at(1), "image_pass").at(0).winner.value().counts);
+}
+
+TEST(ReleasedStore, HasAJournalThatOpensWhole) {
+  const TemporaryFolder folder;
+  std::filesystem::copy(released_store() / "nvidia-h200", folder.path(), std::filesystem::copy_options::recursive);
+  const Path file = list_journals({folder.path()}).at(0);
+  const Journal journal({folder.path()}, "image_pass", file.stem().extension().string().substr(1));
+  std::istringstream lines(read_file(file));
+  std::string line;
+  std::getline(lines, line);
+  while (std::getline(lines, line)) {
+    const Json entry = Json::parse(line);
+    EXPECT_EQ(Json(journal.find(entry.at("key").get<std::string>())), entry.at("trial"));
+  }
+  int glances = 0;
+  journal.for_each([&](const Glance& /*glance*/, Journal::Offset /*offset*/) { ++glances; });
+  EXPECT_EQ(glances, 24);
 }
 
 }  // namespace

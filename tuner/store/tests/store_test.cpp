@@ -5,8 +5,9 @@
 #include <limits>
 #include <thread>
 
-#include "tuner/store/journal.h"
+#include "tuner/store/folders.h"
 #include "tuner/store/tests/examples.h"
+#include "tuner/store/winners.h"
 #include "tuner/support/json.h"
 #include "tuner/support/tests/testing.h"
 
@@ -37,7 +38,6 @@ class Store : public ::testing::Test {
   Path store = std::filesystem::canonical(project.path()) / "configs";
   Shelf shelf = save_profile(store, example_profile());
   Path winners = store / "example-gpu/winners/scale.json";
-  Path journal = store / "example-gpu/journal/scale.large.jsonl";
 };
 
 TEST_F(Store, ThatDoesNotExistIsEmptyAndIsNotCreated) {
@@ -197,39 +197,43 @@ TEST_F(Store, LosesNoResultToAnotherWriter) {
   EXPECT_EQ(load_results(shelf, "scale").size(), 8);
 }
 
-TEST_F(Store, JournalWritesNothingBeforeItsFirstTrial) {
-  Journal trials(shelf, "scale", "large");
-  EXPECT_FALSE(trials.find("a"));
-  EXPECT_FALSE(std::filesystem::exists(journal.parent_path()));
-  trials.append("a", correct_trial(32, 1));
-  EXPECT_TRUE(trials.find("a"));
-  EXPECT_EQ(read_file(journal.parent_path() / ".gitignore"), "*\n");
+TEST_F(Store, ReadsLineEndsThatGitConvertedAndLeavesThem) {
+  save_result(shelf, example_result());
+  for (const Path& file : {winners, shelf.folder / "profile.json"}) {
+    std::string converted;
+    for (const char letter : read_file(file)) converted += letter == '\n' ? "\r\n" : std::string(1, letter);
+    write_file(file, converted);
+    save_result(save_profile(store, example_profile()), example_result());
+    EXPECT_EQ(read_file(file), converted);
+  }
 }
 
-TEST_F(Store, JournalResumesWithTheLatestTrialOfEachKey) {
-  Trial latest = testing::failed_trial(32, Outcome::compile_failed);
-  latest.detail = "two\nlines \xff";
-  Journal(shelf, "scale", "large").append("a", correct_trial(32, 1));
-  Journal(shelf, "scale", "large").append("a", latest);
-  const Journal resumed(shelf, "scale", "large");
-  EXPECT_EQ(resumed.find("a").value().detail, "two\nlines \uFFFD");
+TEST_F(Store, RefusesANumberThatItsMemberCannotHold) {
+  const std::string profile = read_file(shelf.folder / "profile.json");
+  for (const char* count : {"1e300", "4294967396"}) {
+    const std::string_view member = "\"sm_count\": 100";
+    write_file(shelf.folder / "profile.json",
+               std::string(profile).replace(profile.find(member), member.size(), formatted("\"sm_count\": {}", count)));
+    EXPECT_THAT(input_error_of([&] { list_shelves(store); }), AllOf(HasSubstr("sm_count"), HasSubstr("out of range")));
+  }
 }
 
-TEST_F(Store, JournalLosesOnlyALineThatWasCutOff) {
-  Journal trials(shelf, "scale", "large");
-  trials.append("a", correct_trial(32, 1));
-  trials.append("b", correct_trial(64, 1));
-  std::filesystem::resize_file(journal, std::filesystem::file_size(journal) - 20);
-  trials.append("c", correct_trial(128, 1));
-  const Journal resumed(shelf, "scale", "large");
-  EXPECT_TRUE(resumed.find("a"));
-  EXPECT_FALSE(resumed.find("b"));
-  EXPECT_TRUE(resumed.find("c"));
+TEST_F(Store, RemovesWhatAKilledWriterLeftAndNothingElse) {
+  for (const char* name : {".lock", "scale.json.123.tmp", "scale.json.mine.tmp"})
+    write_file(winners.parent_path() / name, "");
+  save_result(shelf, example_result());
+  EXPECT_THAT(folder_entries(winners.parent_path()), ElementsAre(winners, winners.string() + ".mine.tmp"));
 }
 
-TEST_F(Store, JournalRefusesAForeignFile) {
-  write_file(journal, "my notes\n");
-  EXPECT_THAT(input_error_of([&] { Journal(shelf, "scale", "large"); }), HasSubstr("rooftune did not write"));
+TEST_F(Store, OneWhoComesBackToAFileSeesWhatOthersSavedMeanwhile) {
+  Winners own(shelf, "scale");
+  own.save(example_result());
+  Result other = example_result();
+  other.subject.problem = "small";
+  save_result(shelf, other);
+  other.subject.problem = "tiny";
+  own.save(other);
+  EXPECT_EQ(load_results(shelf, "scale").size(), 3);
 }
 
 }  // namespace
