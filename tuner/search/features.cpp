@@ -25,15 +25,6 @@ std::vector<float> magnitudes(const std::vector<double>& numbers) {
   return result;
 }
 
-std::vector<float> powers_of_two(const std::vector<double>& numbers) {
-  std::vector<float> result(numbers.size());
-  std::ranges::transform(numbers, result.begin(), [](double number) {
-    int exponent = 0;
-    return std::frexp(number, &exponent) == 0.5 ? 1.0F : 0.0F;
-  });
-  return result;
-}
-
 bool differ_in_one_character(const std::string& first, const std::string& second) {
   return first.size() == second.size() &&
          std::inner_product(first.begin(), first.end(), second.begin(), 0, std::plus(), std::not_equal_to()) == 1;
@@ -56,6 +47,15 @@ std::vector<double> numbers_of(const Knob& knob) {
     numbers.push_back(*number);
   }
   return numbers;
+}
+
+std::vector<float> powers_of_two(const std::vector<double>& numbers) {
+  std::vector<float> result(numbers.size());
+  std::ranges::transform(numbers, result.begin(), [](double number) {
+    int exponent = 0;
+    return std::frexp(number, &exponent) == 0.5 ? 1.0F : 0.0F;
+  });
+  return result;
 }
 
 Features::Features(const std::vector<Knob>& knobs) {

@@ -15,6 +15,9 @@ std::optional<double> number_of(const Scalar& value);
 /// Empty unless all its values are numbers.
 std::vector<double> numbers_of(const Knob& knob);
 
+/// 1 for each number that is one, and 0 for the others.
+std::vector<float> powers_of_two(const std::vector<double>& numbers);
+
 /// For each knob that varies: which value it has and, for numbers, how large that is and whether it is a power of two.
 /// Knobs named like the axes of one shape (`tile_x` and `tile_y`, or `BM` and `BN`) also give the size of their
 /// product.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "tuner/search/compile_cost.h"
+#include "tuner/search/opening.h"
 #include "tuner/search/surrogate.h"
 #include "tuner/support/hash.h"
 #include "tuner/support/hash_index.h"
@@ -22,7 +23,7 @@ constexpr std::size_t offspring_count = 128;
 constexpr std::size_t shortlist_size = 16;
 constexpr std::size_t most_neighbours = 96;
 constexpr std::size_t most_suggestions = 96;
-constexpr std::size_t openings_per_random_one = 4;
+constexpr std::size_t openings_per_unsuggested = 4;
 constexpr int climbing_steps = 2;
 
 /// The hints' valid leaders: every first, then every second, and so on.
@@ -51,6 +52,7 @@ class Guided final : public Strategy {
         explorer_(std::move(explorer)),
         random_(~seed),
         suggestions_(suggestions_of(hints, space_)),
+        opening_(space_.knobs()),
         surrogate_(space_.knobs(), std::move(hints)),
         compile_cost_(space_.knobs()) {}
 
@@ -59,6 +61,7 @@ class Guided final : public Strategy {
     if (reserve_.empty()) return std::nullopt;
     Point point = surrogate_.is_ready() ? most_promising() : opening();
     proposed_.insert(point);
+    opening_.note(point);
     std::erase(reserve_, point);
     if (!heard_unasked_.contains(hash_of(point))) surrogate_.expect(point);
     return point;
@@ -83,13 +86,13 @@ class Guided final : public Strategy {
     }
   }
 
-  /// Before there is a model: suggestions that are unlike each other, and random points in case those mislead.
+  /// Before there is a model: suggestions that are unlike each other, and other points in case those mislead.
   [[nodiscard]] Point opening() const {
     const auto suggestion = std::ranges::find_if(suggestions_, [&](const Point& point) {
       return std::ranges::none_of(proposed_, [&](const Point& other) { return are_neighbours(point, other); });
     });
-    const bool is_random = (proposed_.size() + 1) % openings_per_random_one == 0 || suggestion == suggestions_.end();
-    return is_random ? reserve_.front() : *suggestion;
+    if (suggestion != suggestions_.end() && (proposed_.size() + 1) % openings_per_unsuggested != 0) return *suggestion;
+    return std::ranges::max(reserve_, {}, [&](const Point& point) { return opening_.appeal(point); });
   }
 
   /// Rates a broad sample, then climbs from the best of it.
@@ -158,6 +161,7 @@ class Guided final : public Strategy {
   std::unique_ptr<Strategy> explorer_;
   std::mt19937_64 random_;
   std::vector<Point> suggestions_;  ///< from the priors, best first
+  Opening opening_;
   Surrogate surrogate_;
   CompileCost compile_cost_;
   std::set<Point> proposed_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tuner/search/backlog.h"
 #include "tuner/search/plateau.h"
 #include "tuner/support/hash.h"
 #include "tuner/support/hash_index.h"
@@ -47,6 +48,7 @@ class Search {
         strategy_(make_strategy(options.strategy, space, options.seed, known.priors)),
         evaluator_(&evaluator),
         listener_(&listener),
+        backlog_(space.knobs()),
         recalled_(evaluator.take_recalled()) {
     for (const Brief& trial : recalled_) recalled_points_.add(hash_of(trial.point));
     trials_.reserve(recalled_.size() + 1);
@@ -78,6 +80,8 @@ class Search {
     if (const std::optional<std::size_t> known = recalled_points_.find(hash); known && place > 0) {
       listener_->recalled(recalled_[*known]);
       note(std::move(recalled_[*known]), place);
+    } else if (backlog_.depth() > 0) {
+      backlog_.add(point);
     } else {
       evaluator_->submit(space_->configuration(point));
     }
@@ -124,11 +128,13 @@ class Search {
   }
 
   void fill_window() {
-    while (!has_run_out_ && outstanding() < window() && !has_chosen_enough()) {
+    while (!has_run_out_ && outstanding() < window() + backlog_.depth() && !has_chosen_enough()) {
       const std::optional<Point> next = strategy_->ask();
       has_run_out_ = !next;
       if (next) choose(*next);
     }
+    while (backlog_.size() > 0 && outstanding() - backlog_.size() < window())
+      evaluator_->submit(space_->configuration(backlog_.take()));
   }
 
   /// Returns the time that counts for the search.
@@ -152,6 +158,8 @@ class Search {
     const std::optional<double> seconds = note(std::move(trial), place);
     if (!finished.was_measured) return;
     strategy_->charge(trials_[place].point, compile_seconds);
+    // The order is free only if every choice is sure to be tried, and none depends on the others.
+    if (!is_guided() && !options_.budget_seconds) backlog_.charge(trials_[place].point, compile_seconds);
     compile_seconds_ += compile_seconds;
     kernel_seconds_ += seconds.value_or(0);
   }
@@ -176,6 +184,7 @@ class Search {
   Evaluator* evaluator_;
   const TrialListener* listener_;
   Stopwatch stopwatch_;
+  Backlog backlog_;  ///< chosen, and not yet submitted
   Briefs recalled_;
   HashIndex recalled_points_;  ///< with their places in that list
   HashIndex chosen_;           ///< points, with their places in the order of choice
