@@ -34,8 +34,8 @@ Profile read_profile(const Path& folder) {
 bool is_shelf(const Path& folder) {
   const Path path = profile_path(folder);
   std::error_code ignored;
+  if (is_present(folder / "winners") && std::filesystem::exists(path, ignored)) return true;
   if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  if (is_present(folder / "winners")) return true;
   return access(path.c_str(), R_OK) == 0 && read_file(path).find(profile_format) != std::string::npos;
 }
 
