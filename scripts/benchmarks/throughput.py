@@ -41,6 +41,13 @@ def side_by_side(options: argparse.Namespace, tuner: KernelTuner, listed: list[R
         return ours.result(), theirs
 
 
+def split_seconds(tuners: list[KernelTuner], trials: list[Record]) -> list[float]:
+    """The slowest go first, so that the cores finish together."""
+    order = sorted(range(len(trials)), key=lambda index: -trials[index]["times"]["compilation_time"])
+    seconds = trial_seconds(tuners, [trials[index]["configuration"] for index in order])
+    return [each for _, each in sorted(zip(order, seconds, strict=True))]
+
+
 def show(label: str, trials: int, seconds: float, their_seconds: float | None = None) -> None:
     ratio = f", {their_seconds / seconds:.2f} times Kernel Tuner's rate" if their_seconds else ""
     print(f"  {label}: {trials} in {seconds:.2f} s, {trials / seconds:.3g} a second{ratio}", flush=True)
@@ -56,7 +63,7 @@ def compare(options: argparse.Namespace) -> None:
     show(f"rooftune, {len(cores)} jobs", len(listed), timeline.seconds_until(LAST_TRIAL))
 
     first, *others = tuners = start_tuners(options.file, cores[: options.cores], listed[0])
-    split = trial_seconds(tuners, listed)
+    split = split_seconds(tuners, trials)
     show(f"Kernel Tuner, summed over {len(tuners)} cores", len(listed), sum(split))
     for tuner in others:
         tuner.close()

@@ -58,7 +58,9 @@ def time_searches(sweep: Recorded, options: argparse.Namespace) -> None:
 def time_their_trials(sweep: Recorded, options: argparse.Namespace) -> None:
     """A compile time of zero is that of a twin, and gives no scale."""
     compiled = [values for values, trial in sweep.trials.items() if trial.cost_seconds > 0]
-    sample = [dict(zip(sweep.knobs, values, strict=True)) for values in random.Random(0).sample(compiled, options.sample)]
+    sample = [
+        dict(zip(sweep.knobs, values, strict=True)) for values in random.Random(0).sample(compiled, options.sample)
+    ]
     baseline = dict(zip(sweep.knobs, next(iter(sweep.trials)), strict=True))
     tuners = start_tuners(options.spec, sorted(os.sched_getaffinity(0))[: options.cores], baseline)
     for configuration, seconds in zip(sample, trial_seconds(tuners, sample), strict=True):

@@ -31,7 +31,9 @@ def tune(options: argparse.Namespace) -> None:
             options.timeline.write_text("".join(f"{seconds:.3f} {line}" for seconds, line in cold.lines))
         print(f"from an empty store and cache: {cold.whole_seconds:.1f} s", flush=True)
         repeats = sorted(workplace.tune(options.kernels).whole_seconds for _ in range(REPEATS))
-        print(f"a repeat: {statistics.median(repeats):.2f} s (median of {', '.join(f'{each:.2f}' for each in repeats)})")
+        print(
+            f"a repeat: {statistics.median(repeats):.2f} s (median of {', '.join(f'{each:.2f}' for each in repeats)})"
+        )
 
 
 def keep_contested(file: Path, known_file: Path) -> int:
@@ -42,7 +44,9 @@ def keep_contested(file: Path, known_file: Path) -> int:
     for result in results:
         result["default_layout_winner"] = known[result["subject"]["problem"]]
     document["results"] = [
-        result for result in results if result["winner"]["code_digest"] != result["default_layout_winner"]["code_digest"]
+        result
+        for result in results
+        if result["winner"]["code_digest"] != result["default_layout_winner"]["code_digest"]
     ]
     file.write_text(json.dumps(document))
     return len(results)

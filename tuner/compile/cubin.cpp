@@ -10,16 +10,31 @@
 namespace rooftune {
 namespace {
 
+void require_sound(bool holds) {
+  if (!holds) throw EnvironmentError("the compiler gave a cubin that is cut off or damaged");
+}
+
+std::string_view part_of(std::string_view bytes, std::size_t offset, std::size_t size) {
+  require_sound(offset <= bytes.size());
+  return bytes.substr(offset, size);
+}
+
 template <class Record>
 Record record_at(std::string_view bytes, std::size_t offset) {
-  if (offset + sizeof(Record) > bytes.size()) throw EnvironmentError("the compiler gave a cut-off cubin");
+  require_sound(part_of(bytes, offset, sizeof(Record)).size() == sizeof(Record));
   Record record;
   std::memcpy(&record, bytes.data() + offset, sizeof record);
   return record;
 }
 
+template <class Item>
+const Item& item_at(const std::vector<Item>& items, std::size_t index) {
+  require_sound(index < items.size());
+  return items[index];
+}
+
 std::string_view name_at(std::string_view table, std::size_t offset) {
-  return table.substr(offset, table.find('\0', offset) - offset);
+  return part_of(table, offset, table.find('\0', offset) - offset);
 }
 
 /// Attributes in the `.nv.info` sections. Those of the module start with the index of their function's symbol.
@@ -38,7 +53,7 @@ std::vector<std::string_view> values_of(Attribute wanted, std::string_view attri
     const auto header = record_at<AttributeHeader>(attributes, offset);
     offset += sizeof header;
     if (header.format != sized_format) continue;
-    if (header.attribute == wanted) values.push_back(attributes.substr(offset, header.value));
+    if (header.attribute == wanted) values.push_back(part_of(attributes, offset, header.value));
     offset += header.value;
   }
   return values;
@@ -63,12 +78,12 @@ Cubin::Cubin(std::string_view bytes) : bytes_(bytes) {
   for (std::size_t index = 0; index < header.e_shnum; ++index) {
     sections_.push_back(record_at<Elf64_Shdr>(bytes, header.e_shoff + (index * header.e_shentsize)));
   }
-  const std::string_view names = content(sections_.at(header.e_shstrndx));
+  const std::string_view names = content(item_at(sections_, header.e_shstrndx));
   for (const Elf64_Shdr& section : sections_) named_.emplace(name_at(names, section.sh_name), section);
 }
 
 std::string_view Cubin::content(const Elf64_Shdr& section) const {
-  return section.sh_type == SHT_NOBITS ? std::string_view() : bytes_.substr(section.sh_offset, section.sh_size);
+  return section.sh_type == SHT_NOBITS ? std::string_view() : part_of(bytes_, section.sh_offset, section.sh_size);
 }
 
 std::string_view Cubin::section(std::string_view name) const {
@@ -77,8 +92,9 @@ std::string_view Cubin::section(std::string_view name) const {
 }
 
 std::vector<std::pair<std::string_view, Elf64_Sym>> Cubin::symbols() const {
+  require_sound(named_.contains(".symtab"));
   const Elf64_Shdr& table = named_.at(".symtab");
-  const std::string_view names = content(sections_.at(table.sh_link));
+  const std::string_view names = content(item_at(sections_, table.sh_link));
   std::vector<std::pair<std::string_view, Elf64_Sym>> found;
   for (std::size_t offset = 0; offset < table.sh_size; offset += sizeof(Elf64_Sym)) {
     const auto entry = record_at<Elf64_Sym>(content(table), offset);
@@ -103,7 +119,7 @@ std::map<std::string, std::string_view> Cubin::variables() const {
   constexpr std::string_view data = ".nv.global.init";
   std::map<std::string, std::string_view> found;
   for (const auto& [name, entry] : symbols_in(data))
-    found.emplace(name, section(data).substr(entry.st_value, entry.st_size));
+    found.emplace(name, part_of(section(data), entry.st_value, entry.st_size));
   return found;
 }
 
@@ -118,14 +134,15 @@ Resources Cubin::resources(const std::string& symbol, int compute_capability) co
   const auto number = [&](Attribute attribute) {
     for (const std::string_view bytes : values_of(attribute, section(".nv.info"))) {
       const auto [index, value] = record_at<std::array<std::int32_t, 2>>(bytes, 0);
-      if (table.at(index).first == symbol) return value;
+      if (item_at(table, index).first == symbol) return value;
     }
     return 0;
   };
   const auto shared = named_.find(".nv.shared." + symbol);
   const int section_bytes = shared == named_.end() ? 0 : static_cast<int>(shared->second.sh_size);
+  const int reserved_bytes = reserved_shared_bytes(compute_capability);
   return {.registers = number(Attribute::registers),
-          .shared_bytes = std::max(0, section_bytes - reserved_shared_bytes(compute_capability)),
+          .shared_bytes = std::max(section_bytes, reserved_bytes) - reserved_bytes,
           // With recursion the size of the stack is unknown, and negative.
           .local_bytes = std::max(number(Attribute::stack_size), number(Attribute::frame_size))};
 }
@@ -133,8 +150,8 @@ Resources Cubin::resources(const std::string& symbol, int compute_capability) co
 int Cubin::bounded_threads(const std::string& symbol) const {
   const auto bounds = values_of(Attribute::max_threads, section(".nv.info." + symbol));
   if (bounds.empty()) return 0;
-  const auto [x, y, z] = record_at<std::array<std::int32_t, 3>>(bounds.front(), 0);
-  return x * y * z;
+  const auto [x, y, z] = record_at<std::array<std::uint32_t, 3>>(bounds.front(), 0);
+  return static_cast<int>(x * y * z);
 }
 
 std::string Cubin::code_digest(const std::string& symbol) const {
