@@ -27,7 +27,8 @@ def main() -> None:
         first_seconds.append(timeline.seconds_until(": best "))
         print(
             f"the search starts at {timeline.seconds_until(': tuning '):.2f} s, "
-            f"has a time at {first_seconds[-1]:.2f} s, and peaks at {timeline.peak_megabytes:.0f} MB by {timeline.whole_seconds:.2f} s"
+            f"has a time at {first_seconds[-1]:.2f} s, "
+            f"and peaks at {timeline.peak_megabytes:.0f} MB by {timeline.whole_seconds:.2f} s"
         )
     print(f"median: {statistics.median(first_seconds):.2f} s to the first verified time")
 
