@@ -17,6 +17,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import TextIO
 
 # No key ever matches, which the compiler cannot know. So the launches and answers are equal, but not the code.
 SOURCE = """template <int Key>
@@ -80,7 +81,7 @@ def journal_text(store: Path) -> bytes:
     return b"".join(file.read_bytes() for file in store.glob("*/journal/*.jsonl"))
 
 
-def sample_tune(spec: Path, store: Path, cache: Path) -> list[tuple[int, Sample]]:
+def sample_tune(spec: Path, store: Path, cache: Path, log: TextIO) -> list[tuple[int, Sample]]:
     """Each sample with the number of trials that had finished."""
     command = ["rooftune", "tune", str(spec), "--strategy", "exhaustive", "--store", str(store)]
     samples = []
@@ -88,6 +89,7 @@ def sample_tune(spec: Path, store: Path, cache: Path) -> list[tuple[int, Sample]
         while tune.poll() is None:
             sample = host_bytes(tune.pid) | device_bytes()
             samples.append((journal_text(store).count(b'"trial"'), sample))
+            print(json.dumps(samples[-1]), file=log, flush=True)
             time.sleep(SAMPLE_SECONDS)
     if tune.returncode != 0:
         raise SystemExit(f"rooftune ended with status {tune.returncode}")
@@ -119,17 +121,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--trials", type=int, default=20_000, help=f"a multiple of {ROW}")
     parser.add_argument("--store", type=Path, default=Path("configs"), help="one that has this GPU's roofs")
-    parser.add_argument("--samples", type=Path, help="where to keep every sample, as JSON")
+    parser.add_argument("--samples", type=Path, default=Path(os.devnull), help="where to write each, as a JSON line")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, options.samples.open("w") as log:
         folder = Path(name)
         store = folder / "store"
         shutil.copytree(options.store, store, ignore=shutil.ignore_patterns("journal", "winners", "recordings"))
         start = time.monotonic()
-        samples = sample_tune(write_spec(folder, options.trials), store, folder / "cache")
+        samples = sample_tune(write_spec(folder, options.trials), store, folder / "cache", log)
         print(f"{options.trials} trials in {time.monotonic() - start:.1f} s")
-        if options.samples:
-            options.samples.write_text(json.dumps(samples))
         check_distinct(store, options.trials)
         report(samples, options.trials)
 

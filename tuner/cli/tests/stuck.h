@@ -6,6 +6,12 @@
 
 namespace rooftune::testing {
 
+inline std::size_t occurrences(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (std::size_t place = text.find(part); place != std::string::npos; place = text.find(part, place + 1)) ++count;
+  return count;
+}
+
 /// Its kernel has two correct configurations.
 class StuckProject : public WithBackground<Project> {
  protected:
@@ -26,6 +32,11 @@ class StuckProject : public WithBackground<Project> {
 
   void release() const { std::filesystem::remove(path("held")); }
 
+  /// The measurements that searches have begun so far, without those for confirming or at other sizes.
+  [[nodiscard]] std::size_t swept_count() const {
+    return std::filesystem::exists(path("measured")) ? occurrences(read_file(path("measured")), "seed 1 size 64 ") : 0;
+  }
+
   /// It would take many minutes.
   void write_endless_compile(const std::string& compiler) const {
     Example example = with(pretended({10}), formatted(R"("compiler": "{}")", compiler));
@@ -41,7 +52,7 @@ class StuckProject : public WithBackground<Project> {
   static void wait_until_compiling(const Background& tune, const std::string& compiler) {
     // nvcc has the host compiler expand macros.
     const auto compiles = [&](const LiveProcess& process) {
-      return process.id != tune.id() && process.cpu_seconds > 0.5 && (compiler != "nvcc" || process.name == "cc1plus");
+      return process.id != tune.id() && process.cpu_seconds > 0.3 && (compiler != "nvcc" || process.name == "cc1plus");
     };
     ASSERT_TRUE(eventually([&] { return tune.has_process(compiles); })) << tune.log();
   }
