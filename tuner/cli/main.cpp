@@ -299,16 +299,15 @@ void report_interrupt(bool json) {
 
 ExitCode run_command_line(int count, char** words) {
   reserve_standard_streams();
-  const Placement placement = placement_of_this_process();
+  // Under a launcher, the ranks share a tune. Any other command is each rank's own.
   const bool is_tune = count > 1 && words[1] == std::string_view("tune");
+  const Placement placement = is_tune ? placement_of_this_process() : Placement{};
   const bool json = placement.rank == 0 && std::find(words, words + count, std::string_view("--json")) != words + count;
   try {
-    undo_default_binding();
-    // Under a launcher, rank 0 runs the command. Only a tune has work for the others.
-    if (placement.rank != 0 && is_tune) become_relay(placement);
-    if (placement.rank != 0) return ExitCode::done;
+    if (is_tune) undo_default_binding();
+    if (placement.rank != 0) become_relay(placement, words);
     catch_interrupts([json] { report_interrupt(json); });
-    const Cluster cluster(is_tune ? placement : Placement{});
+    const Cluster cluster(placement, words);
     Arguments arguments;
     arguments.options.workers.ranks = cluster.sites();
     const std::optional<Command> command = Grammar(arguments).parse(count, words);

@@ -65,11 +65,12 @@ void dismiss(int hub) {
 
 }  // namespace
 
-Cluster::Cluster(const Placement& placement) {
+Cluster::Cluster(const Placement& placement, char* const* words) {
   if (placement.ranks == 1) return;
   allow_many_sockets();
   const int hub = hub_.emplace(relay_program(placement)).socket();
-  const std::vector<Introduction> introductions = await_introductions(hub, placement.ranks);
+  std::vector<Introduction> introductions = await_introductions(hub, placement.ranks);
+  introductions.front().arguments = arguments_digest(words);
   try {
     sites_ = sites_for(introductions);
   } catch (const Error&) {
@@ -83,9 +84,9 @@ Cluster::~Cluster() {
   if (hub_) dismiss(hub_->socket());
 }
 
-void become_relay(const Placement& placement) {
+void become_relay(const Placement& placement, char** words) {
   const Path program = relay_program(placement);
-  execl(program.c_str(), program.c_str(), nullptr);
+  execv(program.c_str(), words);
   throw EnvironmentError("{}: cannot be started: {}", program.string(), system_reason());
 }
 

@@ -11,8 +11,8 @@ namespace rooftune {
 /// Rank 0's hold on the other ranks, which end with it.
 class Cluster {
  public:
-  /// Waits until they have all introduced themselves. With one rank it does nothing.
-  explicit Cluster(const Placement& placement);
+  /// Waits until they have all introduced themselves. With one rank it does nothing. `words` are `main`'s.
+  Cluster(const Placement& placement, char* const* words);
   ~Cluster();
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
@@ -26,6 +26,6 @@ class Cluster {
 };
 
 /// What a rank other than 0 does for a tune.
-[[noreturn]] void become_relay(const Placement& placement);
+[[noreturn]] void become_relay(const Placement& placement, char** words);
 
 }  // namespace rooftune

@@ -6,11 +6,29 @@
 #include <map>
 #include <utility>
 
+#include "tuner/support/hash.h"
 #include "tuner/support/json.h"
 
 namespace rooftune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, version, host, cores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Introduction, version, host, cores, arguments)
+
+namespace {
+
+void check_agreement(const Introduction& first, const Introduction& other, const Site& site) {
+  if (other.version != first.version) {
+    throw EnvironmentError("the ranks must have one version of rooftune, but there are {} and {}{}", first.version,
+                           other.version, whereabouts(site));
+  }
+  if (other.arguments != first.arguments) {
+    throw InputError(
+        "the ranks share one tune, but its arguments differ{}: give all the same, or set ROOFTUNE_MPI=off to make each "
+        "a tune of its own",
+        whereabouts(site));
+  }
+}
+
+}  // namespace
 
 std::string whereabouts(const Site& site) {
   return site.rank == 0 ? "" : formatted(" (on rank {}, {})", site.rank, site.host);
@@ -26,6 +44,12 @@ std::vector<int> usable_cores() {
   return cores;
 }
 
+std::string arguments_digest(char* const* words) {
+  std::string result;
+  while (*++words != nullptr) result = digest({result, *words});
+  return result;
+}
+
 std::string encode(const Introduction& introduction) { return Json(introduction).dump(); }
 
 Introduction decode_introduction(const std::string& text) { return Json::parse(text).get<Introduction>(); }
@@ -35,10 +59,7 @@ std::vector<Site> sites_for(const std::vector<Introduction>& ranks) {
   std::map<std::pair<std::string, int>, std::vector<int>> users;  // the ranks that may use each core of each host
   for (const Introduction& introduction : ranks) {
     const Site site{.rank = static_cast<int>(sites.size()), .host = introduction.host};
-    if (introduction.version != ranks.front().version) {
-      throw EnvironmentError("the ranks must have one version of rooftune, but there are {} and {}{}",
-                             ranks.front().version, introduction.version, whereabouts(site));
-    }
+    check_agreement(ranks.front(), introduction, site);
     for (const int core : introduction.cores) users[{site.host, core}].push_back(site.rank);
     sites.push_back(site);
   }

@@ -27,14 +27,18 @@ struct Introduction {
   std::string version;  ///< of rooftune, and of the toolkit that it was built with
   std::string host;
   std::vector<int> cores;
+  std::string arguments;  ///< their digest
 };
+
+/// Of `main`'s words, without the program's name.
+std::string arguments_digest(char* const* words);
 
 /// As JSON, which every version can read.
 std::string encode(const Introduction& introduction);
 Introduction decode_introduction(const std::string& text);
 
 /// A site for each rank, with a job for each core that falls to it: the ranks of one machine share its cores.
-/// Throws if their versions differ.
+/// Throws if their versions or arguments differ.
 std::vector<Site> sites_for(const std::vector<Introduction>& ranks);
 
 }  // namespace rooftune

@@ -21,10 +21,13 @@ namespace {
 constexpr int exit_no_environment = 3;
 constexpr int exit_interrupted = 130;
 
-Introduction introduction() {
+Introduction introduction(char* const* words) {
   std::array<char, HOST_NAME_MAX + 1> host{};
   gethostname(host.data(), HOST_NAME_MAX);
-  return {.version = ROOFTUNE_VERSION " for CUDA " ROOFTUNE_TOOLKIT, .host = host.data(), .cores = usable_cores()};
+  return {.version = ROOFTUNE_VERSION " for CUDA " ROOFTUNE_TOOLKIT,
+          .host = host.data(),
+          .cores = usable_cores(),
+          .arguments = arguments_digest(words)};
 }
 
 /// Closing MPI takes the launcher's help, which it does not give once it has begun to end the job.
@@ -34,14 +37,14 @@ void exit_soon() {
   ualarm(patience_microseconds, 0);
 }
 
-void relay(const Placement& placement) {
+void relay(const Placement& placement, char* const* words) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   Mailbox mailbox;
   // With a launcher that it does not know, MPI makes each process a job of its own.
   if (mailbox.ranks() != placement.ranks) {
     throw EnvironmentError("the launcher started {} ranks, but MPI sees {}", placement.ranks, mailbox.ranks());
   }
-  for (const std::string& text : mailbox.gather(encode(introduction()))) send_frame(worker_socket, text);
+  for (const std::string& text : mailbox.gather(encode(introduction(words)))) send_frame(worker_socket, text);
   catch_interrupts();
   if (placement.rank == 0) {
     act_as_hub(mailbox);
@@ -56,10 +59,10 @@ void relay(const Placement& placement) {
 }  // namespace rooftune
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only if reporting an error fails in turn
-int main() {
+int main(int /*count*/, char** words) {
   const rooftune::Placement placement = rooftune::placement_of_this_process();
   try {
-    rooftune::relay(placement);
+    rooftune::relay(placement, words);
     return 0;
   } catch (const std::exception& error) {
     rooftune::log_error(rooftune::formatted("rank {}: {}", placement.rank, error.what()));

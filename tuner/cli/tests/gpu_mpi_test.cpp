@@ -11,7 +11,7 @@ TEST_F(GpuRank, MeasuresForASearchingRankThatSeesNoGpu) {
   if (!is_built_with_mpi()) GTEST_SKIP() << "rooftune was built without MPI";
   write(scale({"slow", "wrong", "plain"}, {128, 256}));
   const Ending ending =
-      shell(mpirun + "-n 1 env CUDA_VISIBLE_DEVICES= rooftune tune kernel.json --json : -n 2 rooftune tune");
+      shell(formatted("{0} -n 1 env CUDA_VISIBLE_DEVICES= {1} : -n 2 {1}", mpirun, "rooftune tune kernel.json --json"));
   const Json result = document_of(ending).at("results").at(0);
   EXPECT_THAT(ending.log, ::testing::HasSubstr("1 of 3 ranks see no GPU"));
   EXPECT_EQ(result.at("outcomes"), Json({{"correct", 4}, {"wrong_answer", 2}}));

@@ -90,7 +90,16 @@ TEST_F(Mpi, BadInputIsReportedOnceAndEndsAllRanks) {
   EXPECT_THAT(run_job("tune --no-such-option", 2).at("error").get<std::string>(), HasSubstr("--no-such-option"));
 }
 
-TEST_F(Mpi, OtherCommandsRunOnce) { EXPECT_EQ(run_job("space kernel.json").at("valid"), 2); }
+TEST_F(Mpi, RanksWithDifferentArgumentsAreRefused) {
+  const Ending ending = shell(mpirun + "-n 2 sh -c 'rooftune tune kernel.json --store s$OMPI_COMM_WORLD_RANK'");
+  EXPECT_EQ(ending.exit_code, 2);
+  EXPECT_THAT(ending.log, HasSubstr("ROOFTUNE_MPI=off"));
+}
+
+TEST_F(Mpi, OtherCommandsAreEachRanksOwn) {
+  const std::string version = shell("rooftune --version").output;
+  EXPECT_EQ(shell(mpirun + "-n 2 rooftune --version").output, version + version);
+}
 
 using WithoutMpi = StuckProject;
 
