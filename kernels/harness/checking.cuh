@@ -12,7 +12,8 @@ __device__ void add_to(Number* total, Number part) {
   if (threadIdx.x % 32 == 0 && part != 0) atomicAdd(total, part);
 }
 
-extern "C" __global__ void fill(Stored buffer, Distribution distribution, double first, double second, Bits seed) {
+extern "C" __global__ void fill(const __grid_constant__ Stored buffer, Distribution distribution, double first,
+                                double second, Bits seed) {
   for_each_index(buffer.scalars, [&](long long scalar) {
     const double unit = random_unit(seed, scalar);
     double value = first;
@@ -29,12 +30,13 @@ extern "C" __global__ void fill(Stored buffer, Distribution distribution, double
   });
 }
 
-extern "C" __global__ void copy(Stored to, Stored from) {
+extern "C" __global__ void copy(const __grid_constant__ Stored to, const __grid_constant__ Stored from) {
   for_each_index(to.scalars, [&](long long scalar) { store(to, scalar, load(from, scalar)); });
 }
 
 /// Gives each scalar a value that cannot pass for the right one, except where the reference wrote nothing either.
-extern "C" __global__ void poison(Stored output, Stored expected, const bool* unwritten) {
+extern "C" __global__ void poison(const __grid_constant__ Stored output, const __grid_constant__ Stored expected,
+                                  const bool* unwritten) {
   for_each_index(output.scalars, [&](long long scalar) {
     const Bits right = load(expected, scalar);
     Bits bits = ~0ULL;  // a NaN in every floating format
@@ -48,7 +50,8 @@ extern "C" __global__ void poison(Stored output, Stored expected, const bool* un
 }
 
 /// Keeps the mark of each scalar that still holds `byte` throughout, and counts them.
-extern "C" __global__ void find_unwritten(Stored output, unsigned char byte, bool* unwritten, Bits* count) {
+extern "C" __global__ void find_unwritten(const __grid_constant__ Stored output, unsigned char byte, bool* unwritten,
+                                          Bits* count) {
   const Bits pattern = (0x0101010101010101ULL * byte) >> (64 - 8 * output.format.bytes);
   Bits found = 0;
   for_each_index(output.scalars, [&](long long scalar) {
@@ -68,8 +71,8 @@ __device__ inline bool passes(Bits got_bits, Bits right_bits, ScalarFormat forma
   return error <= absolute + relative * fabs(right);
 }
 
-extern "C" __global__ void compare(Stored output, Stored expected, double relative, double absolute,
-                                   Comparison* result) {
+extern "C" __global__ void compare(const __grid_constant__ Stored output, const __grid_constant__ Stored expected,
+                                   double relative, double absolute, Comparison* result) {
   Bits mismatches = 0;
   for_each_index(output.scalars, [&](long long scalar) {
     if (passes(load(output, scalar), load(expected, scalar), output.format, relative, absolute)) return;
@@ -78,13 +81,14 @@ extern "C" __global__ void compare(Stored output, Stored expected, double relati
   add_to(&result->mismatches, mismatches);
 }
 
-extern "C" __global__ void fetch_first_mismatch(Stored output, Stored expected, Comparison* result) {
+extern "C" __global__ void fetch_first_mismatch(const __grid_constant__ Stored output,
+                                                const __grid_constant__ Stored expected, Comparison* result) {
   if (result->mismatches == 0) return;
   result->got = value_of(load(output, result->first), output.format);
   result->expected = value_of(load(expected, result->first), output.format);
 }
 
-extern "C" __global__ void summarize(Stored buffer, Summary* result) {
+extern "C" __global__ void summarize(const __grid_constant__ Stored buffer, Summary* result) {
   const Bits first = load(buffer, 0);
   Summary part;
   for_each_index(buffer.scalars, [&](long long scalar) {

@@ -11,6 +11,7 @@ using Bits = unsigned long long;
 template <class Visit>
 __device__ void for_each_index(long long count, Visit visit) {
   const long long step = static_cast<long long>(gridDim.x) * blockDim.x;
+#pragma unroll 1
   for (long long index = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += step) {
     visit(index);
   }
@@ -21,9 +22,9 @@ __device__ inline char* place_of(const Stored& buffer, long long scalar) {
     long long element = scalar / buffer.lanes;
     const long long lane = scalar - element * buffer.lanes;
     long long offset = buffer.offsets != 0 ? reinterpret_cast<const long long*>(buffer.offsets)[element] : 0;
-#pragma unroll
-    for (int axis = max_extents - 1; axis >= 0; --axis) {
-      if (axis >= buffer.rank) continue;
+    // Every cold start waits for these kernels to compile, and unrolled loops would double that time.
+#pragma unroll 1
+    for (int axis = buffer.rank - 1; axis >= 0; --axis) {
       const long long outer = axis > 0 ? element / buffer.extents[axis] : 0;
       offset += (element - outer * buffer.extents[axis]) * buffer.strides[axis];
       element = outer;

@@ -86,6 +86,8 @@ struct Done {
 /// Waits until no other rooftune process works on the card, and keeps it until the next request has been answered.
 struct Claim {
   using Answer = Done;
+  /// A stopped supervisor must not block the card. A request that comes later waits for it again, in its own time.
+  static constexpr double lapse_seconds = 1;
   int ordinal = 0;
 };
 
@@ -98,7 +100,7 @@ struct Wait {
 struct OpenDevice {
   using Answer = Done;
   int ordinal = 0;
-  Blob harness_cubin;
+  Blob harness_cubin;  ///< without one it only makes the context, which can be done while the harness compiles
 };
 
 /// The only source of a profile whose roofs may be too low for that reason.

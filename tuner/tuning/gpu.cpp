@@ -3,6 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include "tuner/support/log.h"
+
 namespace rooftune {
 
 Gpu::Gpu(Compilers& compilers, std::unique_ptr<Worker> worker, int ordinal, Device device)
@@ -17,10 +19,14 @@ std::string Gpu::label() const {
   return rank == 0 ? formatted("GPU {}", ordinal_) : formatted("GPU {} of rank {}", ordinal_, rank);
 }
 
-template <class Answer>
-std::variant<Answer, Loss> Gpu::wait() {
+void Gpu::await_worker() {
   while (compilers_->advance({worker_.get()}) == nullptr) {
   }
+}
+
+template <class Answer>
+std::variant<Answer, Loss> Gpu::wait() {
+  await_worker();
   return worker_->receive<Answer>();
 }
 
@@ -30,7 +36,24 @@ std::variant<typename Question::Answer, Loss> Gpu::ask(const Question& question,
   return wait<typename Question::Answer>();
 }
 
-std::variant<Done, Loss> Gpu::claim() { return ask(Claim{ordinal_}, std::numeric_limits<double>::infinity()); }
+std::variant<Done, Loss> Gpu::wait_for_turn() {
+  constexpr double silent_seconds = 5;
+  worker_->send(Claim{ordinal_}, silent_seconds);
+  await_worker();
+  if (worker_->busy_seconds() >= silent_seconds) {
+    log_note(formatted("waiting for {}, which another rooftune process is using", label()));
+    worker_->set_deadline(std::numeric_limits<double>::infinity());
+  }
+  return wait<Done>();
+}
+
+std::variant<Done, Loss> Gpu::claim() {
+  const Stopwatch stopwatch;
+  std::variant<Done, Loss> answer = wait_for_turn();
+  // An answer that may be old is renewed, so that the next request does not spend its deadline on waiting.
+  const bool may_lapse = std::holds_alternative<Done>(answer) && stopwatch.seconds() > Claim::lapse_seconds / 2;
+  return may_lapse ? wait_for_turn() : answer;
+}
 
 void Gpu::claim_or_replace(const std::function<void()>& set_up) {
   if (is_open_ && worker_->is_running() && std::holds_alternative<Done>(claim())) return;
@@ -52,10 +75,16 @@ Blob Gpu::take_own(Compilers::Ticket ticket) {
 }
 
 void Gpu::open() {
-  if (harness_cubin_.bytes.empty()) harness_cubin_ = take_own(harness_ticket_);
-  answer_or_throw(claim(), "waiting for the GPU");
-  answer_or_throw(ask(OpenDevice{.ordinal = ordinal_, .harness_cubin = harness_cubin_}, driver_deadline_seconds),
-                  "opening the GPU");
+  const auto open_with = [&](const Blob& harness) {
+    answer_or_throw(claim(), "waiting for the GPU");
+    answer_or_throw(ask(OpenDevice{.ordinal = ordinal_, .harness_cubin = harness}, driver_deadline_seconds),
+                    "opening the GPU");
+  };
+  if (harness_cubin_.bytes.empty()) {
+    open_with({});  // The context is made while the harness compiles.
+    harness_cubin_ = take_own(harness_ticket_);
+  }
+  open_with(harness_cubin_);
   is_open_ = true;
 }
 

@@ -42,6 +42,7 @@ class Gpu {
  private:
   /// Waits until no other rooftune process is working on the card. It is then this one's for one request.
   std::variant<Done, Loss> claim();
+  std::variant<Done, Loss> wait_for_turn();
 
   /// The same, after running `set_up` on a new worker if there is none or it has died.
   void claim_or_replace(const std::function<void()>& set_up);
@@ -51,6 +52,9 @@ class Gpu {
 
   template <class Answer>
   std::variant<Answer, Loss> wait();
+
+  /// Until it has answered, died or overrun.
+  void await_worker();
 
   Compilers::Ticket submit_own(const std::string& file);
   Blob take_own(Compilers::Ticket ticket);

@@ -6,10 +6,10 @@
 #include "tuner/compile/build.h"
 #include "tuner/counting/build.h"
 #include "tuner/gpu/calibrate.h"
-#include "tuner/gpu/card_lock.h"
 #include "tuner/gpu/count.h"
 #include "tuner/gpu/devices.h"
 #include "tuner/gpu/measure.h"
+#include "tuner/gpu/turn.h"
 #include "tuner/protocol/channel.h"
 
 namespace rooftune {
@@ -20,9 +20,9 @@ BinaryCache cache() { return BinaryCache(cache_folder() / "binaries"); }
 class Answers {
  public:
   Reply answer(const Request& request) {
-    if (std::holds_alternative<Claim>(request)) claim_ = {};
+    if (const auto* claim = std::get_if<Claim>(&request)) return (*this)(*claim);
     // A request leaves the card quiet: even one that throws waits for its work, by freeing its memory.
-    const std::unique_lock<CardLock> turn = std::move(claim_);
+    const std::unique_lock<CardLock> card = turn_.use();
     return std::visit(*this, request);
   }
 
@@ -34,7 +34,7 @@ class Answers {
   Reply operator()(const ListDevices& /*request*/) { return list_devices(); }
 
   Reply operator()(const Claim& request) {
-    claim_ = std::unique_lock(locks_.try_emplace(request.ordinal, uuid_of(request.ordinal)).first->second);
+    turn_.claim(uuid_of(request.ordinal));
     return Done{};
   }
 
@@ -45,6 +45,7 @@ class Answers {
 
   Reply operator()(const OpenDevice& request) {
     use_device(request.ordinal);
+    if (request.harness_cubin.bytes.empty()) return Done{};
     bench_ = std::make_unique<Bench>(request.harness_cubin, list_devices().cards.at(request.ordinal).device);
     return Done{};
   }
@@ -55,8 +56,7 @@ class Answers {
   Reply operator()(const Count& request) { return count(request, *bench_); }
 
  private:
-  std::map<int, CardLock> locks_;  ///< by ordinal
-  std::unique_lock<CardLock> claim_;
+  Turn turn_{Claim::lapse_seconds};
   std::unique_ptr<Bench> bench_;
 };
 

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <thread>
 
+#include "tuner/gpu/turn.h"
 #include "tuner/support/text.h"
 
 namespace rooftune::testing {
@@ -84,6 +85,16 @@ TEST_F(CardLocks, GoToTheWaiterBeforeTheHolderHasAnotherTurn) {
   greedy.unlock();
   const std::scoped_lock held(greedy);
   EXPECT_TRUE(waiter_had_a_turn);
+}
+
+TEST_F(CardLocks, LapseIfTheyAreClaimedAndNotUsedAndAreThenWaitedForAgain) {
+  Turn stalled(0.01);
+  stalled.claim(uuid(0));
+  CardLock other = lock_of(0);
+  other.lock();
+  const std::jthread late([&] { EXPECT_TRUE(stalled.use().owns_lock()); });
+  wait_for_a_waiter(0);
+  other.unlock();
 }
 
 TEST_F(CardLocks, DieWithTheirHolder) {
