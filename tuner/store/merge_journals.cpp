@@ -1,13 +1,13 @@
 // Joining journals: one line for each key, sorted by key.
 #include <algorithm>
 #include <set>
-#include <span>
-#include <tuple>
+#include <utility>
 
 #include "tuner/store/document.h"
 #include "tuner/store/folders.h"
 #include "tuner/store/journal.h"
 #include "tuner/store/merge_parts.h"
+#include "tuner/store/wrong_answers.h"
 
 namespace rooftune {
 namespace {

@@ -58,8 +58,6 @@ void join_results(const Joining& joining, Merger& merger);
 void join_journals(const Joining& joining, Merger& merger);
 void join_recordings(const Joining& joining, Merger& merger);
 
-inline bool is_wrong(Outcome outcome) { return outcome == Outcome::wrong_answer || outcome == Outcome::out_of_bounds; }
-
 /// A version's place in a total order: the lowest is kept.
 struct Standing {
   struct Cost {

@@ -3,9 +3,11 @@
 #include <set>
 
 #include "tuner/store/document.h"
+#include "tuner/store/folders.h"
 #include "tuner/store/merge_parts.h"
 #include "tuner/store/records_json.h"
 #include "tuner/store/winners.h"
+#include "tuner/store/wrong_answers.h"
 
 namespace rooftune {
 namespace {
@@ -19,37 +21,24 @@ struct Rival {
 
 using Rivals = std::vector<Rival>;
 
-/// Whether `other` saw the very same build give a wrong answer on the same data.
-bool refutes(const Result& other, const Result& result) {
-  if (other.subject.workload_fingerprint != result.subject.workload_fingerprint) return false;
-  return std::ranges::any_of(other.failures, [&](const Trial& failure) {
-    const auto is_it = [&](const std::optional<Trial>& winner) {
-      return winner && !failure.fingerprint.empty() && winner->fingerprint == failure.fingerprint;
-    };
-    return is_wrong(failure.outcome) && (is_it(result.winner) || is_it(result.default_layout_winner));
-  });
-}
-
-Standing standing_of(const Rival& rival, const Rivals& rivals) {
+Standing standing_of(const Rival& rival, const WrongAnswers& wrong) {
   const Result& result = rival.result;
   const std::optional<Trial>& winner = result.winner;
   const auto unless = [](bool holds) { return holds ? 0.0 : 1.0; };
-  const auto refutes_it = [&](const Rival& other) { return refutes(other.result, result); };
   double trials = 0;
   for (const auto& [outcome, count] : result.outcomes) trials += static_cast<double>(count);
   // The path comes last, since it may change from one merge to the next.
   Json rest = result;
   rest["subject"].erase("spec");
-  return {
-      .costs = {{unless(result.origin == Origin::measured), "it was measured"},
-                {unless(std::ranges::none_of(rivals, refutes_it)), "the other's winner gave a wrong answer elsewhere"},
-                {unless(rival.is_current), "it is for the current sources, and the other is not"},
-                {unless(winner.has_value()), "it has a winner"},
-                {unless(result.subject.has_reference), "it was verified against a reference"},
-                {unless(winner && !winner->card_was_shared), "it had the GPU to itself"},
-                {winner ? winner->timing.value().seconds : 0, "its winner is faster"},
-                {-trials, "it tried more configurations"}},
-      .text = json_line(rest) + result.subject.spec};
+  return {.costs = {{unless(result.origin == Origin::measured), "it was measured"},
+                    {unless(!has_winner_among(result, wrong)), "the other's winner gave a wrong answer elsewhere"},
+                    {unless(rival.is_current), "it is for the current sources, and the other is not"},
+                    {unless(winner.has_value()), "it has a winner"},
+                    {unless(result.subject.has_reference), "it was verified against a reference"},
+                    {unless(winner && !winner->card_was_shared), "it had the GPU to itself"},
+                    {winner ? winner->timing.value().seconds : 0, "its winner is faster"},
+                    {-trials, "it tried more configurations"}},
+          .text = json_line(rest) + result.subject.spec};
 }
 
 /// The places of the kernel's spec, the nearest to the file first.
@@ -103,9 +92,10 @@ Version version_of(const Rival& rival) {
           formatted("{} in {}", to_text(winner->configuration), duration_text(winner->timing.value().seconds))};
 }
 
-/// Of one problem and cache mode.
-Rival best_of(Rivals rivals, const Shelf& target, MergeReport& report) {
-  for (Rival& rival : rivals) rival.standing = standing_of(rival, rivals);
+/// Of one problem and cache mode. Adds their wrong answers to those that are known.
+Rival best_of(Rivals rivals, WrongAnswers& wrong, const Shelf& target, MergeReport& report) {
+  for (const Rival& rival : rivals) wrong.merge(wrong_answers_of(rival.result));
+  for (Rival& rival : rivals) rival.standing = standing_of(rival, wrong);
   std::ranges::stable_sort(rivals, is_better, &Rival::standing);
   const Rival& best = rivals.front();
   const Subject& subject = best.result.subject;
@@ -136,8 +126,7 @@ void report_mixed_specs(const Rivals& kept, const Shelf& target, MergeReport& re
   }
 }
 
-void join_kernel(const std::string& kernel, const Joining& joining, Merger& merger) {
-  const Path target = Winners(joining.target, kernel).path();
+Rivals rivals_for(const std::string& kernel, const Path& target, const Joining& joining, const Merger& merger) {
   Rivals rivals;
   for (const Shelf& shelf : joining.shelves) {
     Winners winners(shelf, kernel);
@@ -146,6 +135,13 @@ void join_kernel(const std::string& kernel, const Joining& joining, Merger& merg
       rivals.push_back({.file = winners.path(), .result = std::move(result)});
     }
   }
+  return rivals;
+}
+
+std::vector<Result> join_kernel(const std::string& kernel, WrongAnswers& wrong, const Joining& joining,
+                                Merger& merger) {
+  const Path target = Winners(joining.target, kernel).path();
+  Rivals rivals = rivals_for(kernel, target, joining, merger);
   const std::vector<std::string> places = spec_places(rivals, target);
   std::map<std::pair<std::string, CacheMode>, Rivals> by_problem;
   for (Rival& rival : rivals) {
@@ -158,13 +154,14 @@ void join_kernel(const std::string& kernel, const Joining& joining, Merger& merg
     if (places.size() > 1 || std::ranges::any_of(own, differs)) {
       for (Rival& rival : own) find_current_spec(rival, places, joining.target.profile, merger.judge());
     }
-    kept.push_back(best_of(std::move(own), joining.target, merger.report()));
+    kept.push_back(best_of(std::move(own), wrong, joining.target, merger.report()));
   }
   if (!kept.empty()) report_mixed_specs(kept, joining.target, merger.report());
   std::vector<Result> results(kept.size());
   std::ranges::transform(kept, results.begin(), &Rival::result);
   merger.report().results += results.size();
-  merger.stage_text(target, winners_text(std::move(results), target));
+  merger.stage_text(target, winners_text(results, target));
+  return results;
 }
 
 }  // namespace
@@ -174,7 +171,15 @@ void join_results(const Joining& joining, Merger& merger) {
   for (const Shelf& shelf : joining.shelves)
     std::ranges::move(list_kernels(shelf), std::inserter(kernels, kernels.end()));
   if (!kernels.empty()) merger.lock(winners_folder(joining.target));
-  for (const std::string& kernel : kernels) join_kernel(kernel, joining, merger);
+  WrongAnswers wrong;
+  for (const Shelf& shelf : joining.shelves) wrong.merge(load_wrong_answers(shelf));
+  WrongAnswers listed;
+  for (const std::string& kernel : kernels) {
+    for (const Result& kept : join_kernel(kernel, wrong, joining, merger)) listed.merge(wrong_answers_of(kept));
+  }
+  std::erase_if(wrong, [&](const std::string& answer) { return listed.contains(answer); });
+  const Path path = wrong_answers_path(joining.target);
+  if (!wrong.empty() || is_present(path)) merger.stage_text(path, wrong_answers_text(wrong));
 }
 
 }  // namespace rooftune

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
+#include <optional>
 #include <random>
 #include <utility>
 
@@ -35,6 +37,15 @@ bool is_draft_for(const Path& target, const Path& draft) {
          number.find_first_not_of("0123456789", 1) == std::string::npos;
 }
 
+void remove_drafts_older_than(const Path& target, std::optional<std::chrono::hours> age) {
+  std::error_code gone;
+  for (const auto& entry : std::filesystem::directory_iterator(target.parent_path(), gone)) {
+    if (!is_draft_for(target, entry.path())) continue;
+    if (age && entry.last_write_time(gone) > std::filesystem::file_time_type::clock::now() - *age) continue;
+    std::filesystem::remove(entry.path(), gone);
+  }
+}
+
 }  // namespace
 
 Replacement::Replacement(Path path)
@@ -60,13 +71,10 @@ void Replacement::commit() {
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write(path_);
   // This makes the new name last. A file system that cannot do it still has the old content or the new.
   fsync(Descriptor(open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).number());
+  // No lock covers a file outside the store, but a living writer's draft is newer.
+  remove_drafts_older_than(target_, std::chrono::hours(1));
 }
 
-void remove_drafts(const Path& path) {
-  std::error_code gone;
-  for (const auto& entry : std::filesystem::directory_iterator(path.parent_path(), gone)) {
-    if (is_draft_for(path, entry.path())) std::filesystem::remove(entry.path(), gone);
-  }
-}
+void remove_drafts(const Path& path) { remove_drafts_older_than(path, std::nullopt); }
 
 }  // namespace rooftune

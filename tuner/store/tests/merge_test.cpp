@@ -90,6 +90,17 @@ TEST_F(Merging, AWinnerThatWasWrongElsewhereOrSharedItsCardLoses) {
   EXPECT_EQ(kept_tile(), Scalar(32));
 }
 
+TEST_F(Merging, AWrongAnswerIsRememberedAfterTheResultThatSawItHasLost) {
+  Result witness = result_in("a", 32, 3e-6);
+  witness.failures.emplace_back(failed_trial(64, Outcome::wrong_answer)).fingerprint = "64";
+  save_result(a, witness);
+  save_result(b, result_in("b", 128, 2e-6));
+  merge();
+  save_result(a, result_in("a", 64, 1e-6));
+  merge();
+  EXPECT_EQ(kept_tile(), Scalar(128));
+}
+
 TEST_F(Merging, ReplayedAndDatasheetFiguresStayOnTheirOwnShelves) {
   save_result(a, result_in("a", 32, 2e-6));
   for (const Origin origin : {Origin::replay, Origin::datasheet}) {

@@ -28,6 +28,17 @@ TEST_F(Files, ComeBackByteForByteAndLeaveNoDraft) {
   EXPECT_EQ(testing::files_under(folder.path()).size(), 1);
 }
 
+TEST_F(Files, LoseTheDraftsOfWritersThatWereKilledLongAgo) {
+  const Path old = file.string() + ".1.tmp";
+  const Path recent = file.string() + ".2.tmp";
+  write_file(old, "");
+  write_file(recent, "");
+  fs::last_write_time(old, fs::last_write_time(old) - std::chrono::hours(2));
+  write_file(file, "text");
+  EXPECT_FALSE(fs::exists(old));
+  EXPECT_TRUE(fs::exists(recent));
+}
+
 TEST_F(Files, GetTheFoldersThatTheyNeed) {
   write_file(file / "a/b", "text");
   EXPECT_EQ(read_file(file / "a/b"), "text");
