@@ -24,7 +24,7 @@ KERNEL = """__global__ void pass(float4* output, const float4* input, int trial)
 }
 """
 # Two launches take about 10 us and 1.4 ms on an H100.
-PROBLEMS = {"short": {"n": 1 << 18, "trials": 100}, "long": {"n": 1 << 26, "trials": 6}}
+PROBLEMS = {"small": {"n": 1 << 18, "trials": 100}, "large": {"n": 1 << 26, "trials": 6}}
 
 LOAD = """#include <unistd.h>
 #include <cstdio>
@@ -84,7 +84,8 @@ def tune_at_once(folder: Path, profiles: Path, count: int) -> Trials:
 
 def journal_trials(store: Path, problem: str) -> list[Any]:
     lines = (line for file in store.glob(f"*/journal/*{problem}*") for line in file.read_text().splitlines())
-    return [trial for line in lines if "timing" in (trial := json.loads(line).get("trial", {}))]
+    timed = [trial for line in lines if "timing" in (trial := json.loads(line).get("trial", {}))]
+    return timed[: PROBLEMS[problem]["trials"]]  # The winner's other sizes follow.
 
 
 @contextmanager

@@ -20,8 +20,6 @@ class Turn {
   std::unique_lock<CardLock> use();
 
  private:
-  void let_go_unless_stopped(const std::stop_token& stop);
-
   double lapse_seconds_;
   std::map<std::string, CardLock> locks_;
   std::unique_lock<CardLock> claimed_;  ///< belongs to `lapse_` while that runs

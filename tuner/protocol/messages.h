@@ -89,6 +89,7 @@ struct Claim {
   /// A stopped supervisor must not block the card. A request that comes later waits for it again, in its own time.
   static constexpr double lapse_seconds = 1;
   int ordinal = 0;
+  double deadline_seconds = 0;  ///< the next request's; a little after it the worker ends itself with SIGALRM
 };
 
 /// Stands in for the work of a recorded trial.

@@ -36,9 +36,9 @@ std::variant<typename Question::Answer, Loss> Gpu::ask(const Question& question,
   return wait<typename Question::Answer>();
 }
 
-std::variant<Done, Loss> Gpu::wait_for_turn() {
+std::variant<Done, Loss> Gpu::wait_for_turn(double deadline_seconds) {
   constexpr double silent_seconds = 5;
-  worker_->send(Claim{ordinal_}, silent_seconds);
+  worker_->send(Claim{.ordinal = ordinal_, .deadline_seconds = deadline_seconds}, silent_seconds);
   await_worker();
   if (worker_->busy_seconds() >= silent_seconds) {
     log_note(formatted("waiting for {}, which another rooftune process is using", label()));
@@ -47,18 +47,18 @@ std::variant<Done, Loss> Gpu::wait_for_turn() {
   return wait<Done>();
 }
 
-std::variant<Done, Loss> Gpu::claim() {
+std::variant<Done, Loss> Gpu::claim(double deadline_seconds) {
   const Stopwatch stopwatch;
-  std::variant<Done, Loss> answer = wait_for_turn();
+  std::variant<Done, Loss> answer = wait_for_turn(deadline_seconds);
   // An answer that may be old is renewed, so that the next request does not spend its deadline on waiting.
   const bool may_lapse = std::holds_alternative<Done>(answer) && stopwatch.seconds() > Claim::lapse_seconds / 2;
-  return may_lapse ? wait_for_turn() : answer;
+  return may_lapse ? wait_for_turn(deadline_seconds) : answer;
 }
 
-void Gpu::claim_or_replace(const std::function<void()>& set_up) {
-  if (is_open_ && worker_->is_running() && std::holds_alternative<Done>(claim())) return;
+void Gpu::claim_or_replace(double deadline_seconds, const std::function<void()>& set_up) {
+  if (is_open_ && worker_->is_running() && std::holds_alternative<Done>(claim(deadline_seconds))) return;
   set_up();
-  answer_or_throw(claim(), "waiting for the GPU");
+  answer_or_throw(claim(deadline_seconds), "waiting for the GPU");
 }
 
 Compilers::Ticket Gpu::submit_own(const std::string& file) {
@@ -76,7 +76,7 @@ Blob Gpu::take_own(Compilers::Ticket ticket) {
 
 void Gpu::open() {
   const auto open_with = [&](const Blob& harness) {
-    answer_or_throw(claim(), "waiting for the GPU");
+    answer_or_throw(claim(driver_deadline_seconds), "waiting for the GPU");
     answer_or_throw(ask(OpenDevice{.ordinal = ordinal_, .harness_cubin = harness}, driver_deadline_seconds),
                     "opening the GPU");
   };
@@ -97,12 +97,12 @@ Profile Gpu::calibrate() {
   expect_calibration();
   if (!is_open_) open();  // while the probes compile
   const Calibrate request{take_own(std::exchange(probes_ticket_, std::nullopt).value())};
-  claim_or_replace([this] { open(); });
+  claim_or_replace(driver_deadline_seconds, [this] { open(); });
   return answer_or_throw(ask(request, driver_deadline_seconds), "calibration");
 }
 
 std::vector<std::string> Gpu::load_workload() {
-  claim_or_replace([this] { open(); });
+  claim_or_replace(prepare_deadline_seconds_, [this] { open(); });
   auto received = ask(workload_, prepare_deadline_seconds_);
   if (const Loss* loss = std::get_if<Loss>(&received)) {
     throw InputError("reference: making the data and the right answers {}{}", loss->reason,
@@ -118,7 +118,7 @@ std::vector<std::string> Gpu::prepare(Prepare workload, double deadline_seconds)
 }
 
 void Gpu::start_measuring(Measure request, double deadline_seconds) {
-  claim_or_replace([this] { load_workload(); });
+  claim_or_replace(deadline_seconds, [this] { load_workload(); });
   worker_->send(std::move(request), deadline_seconds);
 }
 
@@ -136,7 +136,7 @@ Measurement Gpu::finish_measuring() {
 }
 
 Counted Gpu::count(const Count& request, double deadline_seconds) {
-  claim_or_replace([this] { load_workload(); });
+  claim_or_replace(deadline_seconds, [this] { load_workload(); });
   auto received = ask(request, deadline_seconds);
   if (const Loss* loss = std::get_if<Loss>(&received)) return {.failure = "the counting run " + loss->reason};
   Counted counted = std::get<Counted>(std::move(received));

@@ -40,12 +40,13 @@ class Gpu {
   Counted count(const Count& request, double deadline_seconds);
 
  private:
-  /// Waits until no other rooftune process is working on the card. It is then this one's for one request.
-  std::variant<Done, Loss> claim();
-  std::variant<Done, Loss> wait_for_turn();
+  /// Waits until no other rooftune process is working on the card. It is then this one's for one request, which
+  /// has this deadline.
+  std::variant<Done, Loss> claim(double deadline_seconds);
+  std::variant<Done, Loss> wait_for_turn(double deadline_seconds);
 
   /// The same, after running `set_up` on a new worker if there is none or it has died.
-  void claim_or_replace(const std::function<void()>& set_up);
+  void claim_or_replace(double deadline_seconds, const std::function<void()>& set_up);
 
   template <class Question>
   std::variant<typename Question::Answer, Loss> ask(const Question& question, double deadline_seconds);

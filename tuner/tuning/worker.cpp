@@ -94,7 +94,9 @@ Loss Worker::collect_loss(bool timed_out) {
   const int status = stop();
   // A scheduler's SIGTERM reaches the workers too, and is no fault of the trial in flight.
   check_interrupt();
-  if (timed_out) return {.timed_out = true, .reason = formatted("took longer than {:.3g} s", deadline_seconds_)};
+  const bool ended_itself = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;  // see Claim
+  if (timed_out || ended_itself)
+    return {.timed_out = true, .reason = formatted("took longer than {:.3g} s", deadline_seconds_)};
   return {.was_killed = is_killed_from_outside(status), .reason = death_text(status, site_)};
 }
 

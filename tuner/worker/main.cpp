@@ -1,4 +1,5 @@
 // A worker process. The supervisor asks some only to compile, and one only to measure.
+#include <csignal>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -7,6 +8,7 @@
 #include "tuner/counting/build.h"
 #include "tuner/gpu/calibrate.h"
 #include "tuner/gpu/count.h"
+#include "tuner/gpu/countdown.h"
 #include "tuner/gpu/devices.h"
 #include "tuner/gpu/measure.h"
 #include "tuner/gpu/turn.h"
@@ -23,6 +25,9 @@ class Answers {
     if (const auto* claim = std::get_if<Claim>(&request)) return (*this)(*claim);
     // A request leaves the card quiet: even one that throws waits for its work, by freeing its memory.
     const std::unique_lock<CardLock> card = turn_.use();
+    // The supervisor ends a worker that overruns, unless it is stopped or is itself waiting for this card.
+    const std::jthread watchdog =
+        card ? count_down(deadline_seconds_ + grace_seconds, [] { raise(SIGALRM); }) : std::jthread();
     return std::visit(*this, request);
   }
 
@@ -35,6 +40,7 @@ class Answers {
 
   Reply operator()(const Claim& request) {
     turn_.claim(uuid_of(request.ordinal));
+    deadline_seconds_ = request.deadline_seconds;
     return Done{};
   }
 
@@ -56,6 +62,9 @@ class Answers {
   Reply operator()(const Count& request) { return count(request, *bench_); }
 
  private:
+  static constexpr double grace_seconds = 0.5;
+
+  double deadline_seconds_ = 0;  ///< of the request that follows a claim
   Turn turn_{Claim::lapse_seconds};
   std::unique_ptr<Bench> bench_;
 };
@@ -64,6 +73,7 @@ class Answers {
 }  // namespace rooftune
 
 int main() {
+  std::signal(SIGALRM, SIG_DFL);
   rooftune::Answers answers;
   rooftune::serve([&](const rooftune::Request& request) { return answers.answer(request); });
 }
