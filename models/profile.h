@@ -98,7 +98,7 @@ struct Profile {
   Roofs roofs;
   Origin origin = Origin::measured;
   std::string driver;                ///< the CUDA version that the driver supported, as "13.0"
-  std::vector<std::string> sources;  ///< of a datasheet's figures
+  std::vector<std::string> sources;  ///< of a datasheet's figures, or see `was_calibrated_under_load`
 };
 
 }  // namespace rooftune

@@ -48,6 +48,7 @@ class GlanceFiller : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Glan
 
   bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     if (is_in("configuration")) return add_knob({text, length});
+    if (is_at("card")) glance_->card = number_from<int>({text, length}).value_or(0);
     if (!is_in("timing")) return true;
     if (keys_[3] == "seconds") glance_->seconds = number_from<double>({text, length});
     if (keys_[3] == "low_seconds" || keys_[3] == "high_seconds") ++interval_ends_;

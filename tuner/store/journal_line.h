@@ -31,6 +31,7 @@ struct Glance {
   std::vector<std::string_view> idle_knobs;
   Outcome outcome = Outcome::correct;
   std::optional<double> seconds;
+  int card = 0;
   bool card_was_shared = false;
   bool changes_layout = false;
   std::string_view fingerprint;

@@ -41,6 +41,7 @@ struct Trial {
   bool card_was_shared = false;     ///< another program had work on the GPU while it was timed
   bool serves_other_sizes = false;  ///< a winner that also passed at odd and small sizes that meet its conditions
   bool changes_layout = false;      ///< an input or output is not laid out as in the default configuration
+  int card = 0;                     ///< which of a search's cards timed it; finals are held on the first
   Resources resources;
   double compile_seconds = 0;
   std::string fingerprint;            ///< of its sources, flags and plan

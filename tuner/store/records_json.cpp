@@ -58,6 +58,7 @@ constexpr std::tuple trial_members{
     optional_member("timing", &Trial::timing),
     optional_member("data_seconds", &Trial::data_seconds),
     optional_member("clock_dropped", &Trial::clock_dropped),
+    optional_member("card", &Trial::card),
     optional_member("card_was_shared", &Trial::card_was_shared),
     optional_member("serves_other_sizes", &Trial::serves_other_sizes),
     optional_member("resources", &Trial::resources),

@@ -17,6 +17,7 @@ Brief brief_of_record(const Record& record, Point point, const Space& space) {
   Brief brief{.point = std::move(point),
               .code = code_of(record.code_digest),
               .output_signature = hash_unless_empty(record.output_signature),
+              .card = record.card,
               .outcome = record.outcome,
               .changes_layout = record.changes_layout,
               .card_was_shared = record.card_was_shared};

@@ -16,6 +16,7 @@ struct Brief {
   std::uint64_t code = 0;                 ///< this and the next two are hashes, and 0 if the trial has none
   std::uint64_t output_signature = 0;
   std::uint64_t warnings = 0;
+  int card = 0;
   Outcome outcome = Outcome::correct;
   bool changes_layout = false;
   bool card_was_shared = false;

@@ -26,7 +26,8 @@ bool takes_the_data(Examiner& examiner, const Gpu& gpu) {
 
 Crew::Crew(const Job& job, CacheMode cache, Compilers& compilers, std::span<Gpu> gpus)
     : job_(&job), compilers_(&compilers) {
-  for (Gpu& gpu : gpus) members_.push_back({.gpu = &gpu, .examiner = Examiner(job, cache, compilers, gpu)});
+  for (int card = 0; Gpu& gpu : gpus)
+    members_.push_back({.card = card++, .gpu = &gpu, .examiner = Examiner(job, cache, compilers, gpu)});
 }
 
 std::size_t Crew::busy() const { return std::ranges::count(members_, true, &Member::is_busy); }
@@ -56,10 +57,8 @@ std::optional<Trial> Crew::start(Candidate candidate) {
 std::optional<Trial> Crew::finish(Member& member) {
   member.is_busy = false;
   Trial trial = member.examiner.finish();
-  if (&member == &members_.front()) return trial;
-  const bool leads_its_card = member.leaders.would_admit(trial);
-  member.leaders.note(trial);
-  if (!leads_its_card && !leaders_.would_admit(trial) && !trial.is_transient) return trial;
+  if (trial.timing) trial.card = member.card;
+  if (member.card == 0 || !trial.is_transient) return trial;
   for_first_.push_back(std::move(member.candidate));
   return std::nullopt;
 }
@@ -81,7 +80,6 @@ std::optional<Trial> Crew::advance() {
 }
 
 void Crew::note(const Trial& trial) {
-  leaders_.note(trial);
   for (Member& member : members_) member.examiner.note(trial);
 }
 

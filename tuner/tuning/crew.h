@@ -1,12 +1,10 @@
-// The cards of one model, measuring one job's candidates side by side. Cards differ a little in speed, so whatever
-// could become a finalist is timed again on the first.
+// The cards of one model, measuring one job's candidates side by side. A trial says which of them timed it.
 #pragma once
 
 #include <deque>
 #include <span>
 
 #include "tuner/tuning/examiner.h"
-#include "tuner/tuning/selection.h"
 
 namespace rooftune {
 
@@ -35,11 +33,11 @@ class Crew {
 
  private:
   struct Member {
+    int card = 0;
     Gpu* gpu = nullptr;
     Examiner examiner;
     bool is_busy = false;
-    Candidate candidate;  ///< what a further card is measuring
-    Leaders leaders;      ///< by a further card's own times
+    Candidate candidate;  ///< what a further card is measuring, in case that card fails it
   };
 
   /// An idle card that can take the job's data, or null.
@@ -49,7 +47,6 @@ class Crew {
   const Job* job_;
   Compilers* compilers_;
   std::vector<Member> members_;
-  Leaders leaders_;
   std::deque<Candidate> for_first_;
 };
 

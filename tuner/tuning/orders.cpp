@@ -30,6 +30,13 @@ Order Orders::place(const Assignment& configuration) {
   return placed;
 }
 
+void Orders::give_up() {
+  next_ahead_.reset();
+  for (const auto& [point, order] : std::exchange(ahead_, {})) {
+    if (order.ticket) compilers_->cancel(*order.ticket);
+  }
+}
+
 bool Orders::place_ahead() {
   if (!next_ahead_) return false;
   const Space& space = job().space();

@@ -29,6 +29,9 @@ class Orders {
   /// Places the order that a sweep of the whole space would come to next. False if there is none.
   bool place_ahead();
 
+  /// Orders nothing more ahead, and cancels what was.
+  void give_up();
+
  private:
   Order order(const Assignment& configuration, Urgency urgency);
 

@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::size_t most_leaders = 8;
 constexpr std::size_t most_default_layout_leaders = 3;
+constexpr std::size_t most_leaders_of_a_card = 3;
 constexpr double leader_ratio = 1.1;
+constexpr double card_ratio = 1.5;  ///< how much slower than another a card may be
 
 double seconds_of(const Trial* trial) { return trial->timing.value().seconds; }
 
@@ -39,6 +41,20 @@ std::vector<const Brief*> leaders_of(std::vector<const Brief*> trials, std::size
   return leaders;
 }
 
+/// Cards of one model differ in speed, so a card's best may only seem slower than the others'.
+std::vector<const Brief*> leaders_of_each_card(const std::vector<const Brief*>& trials, const Faster& faster) {
+  if (std::ranges::none_of(trials, &Brief::card)) return {};
+  const double slowest_seconds = card_ratio * std::ranges::min(trials, std::cref(faster))->seconds.value();
+  std::map<int, std::vector<const Brief*>> by_card;
+  for (const Brief* trial : trials) {
+    if (trial->seconds <= slowest_seconds) by_card[trial->card].push_back(trial);
+  }
+  std::vector<const Brief*> leaders;
+  for (const auto& [card, own] : by_card)
+    std::ranges::copy(leaders_of(own, most_leaders_of_a_card, faster), std::back_inserter(leaders));
+  return leaders;
+}
+
 template <class Record>
 std::vector<const Record*> in_default_layout(std::vector<const Record*> trials) {
   std::erase_if(trials, [](const Record* trial) { return trial->changes_layout; });
@@ -64,23 +80,12 @@ std::vector<Trial> choose_finalists(const Space& space, const Briefs& trials, co
   const std::vector<const Brief*> eligible =
       those_of(trials, [&](const Brief& trial) { return may_win(trial.seconds, *contest.subject, contest.bound); });
   const Faster faster(space);
-  std::ranges::for_each(leaders_of(eligible, most_leaders, faster), admit);
-  std::ranges::for_each(leaders_of(in_default_layout(eligible), most_default_layout_leaders, faster), admit);
+  for (const auto& [field, most] :
+       {std::pair(eligible, most_leaders), std::pair(in_default_layout(eligible), most_default_layout_leaders)}) {
+    std::ranges::for_each(leaders_of(field, most, faster), admit);
+    std::ranges::for_each(leaders_of_each_card(field, faster), admit);
+  }
   return finalists;
-}
-
-void Leaders::note(const Trial& trial) {
-  if (!trial.timing) return;
-  std::set<double>& seconds = seconds_.at(trial.changes_layout ? 1 : 0);
-  seconds.insert(trial.timing->seconds);
-  if (seconds.size() > most_leaders) seconds.erase(std::prev(seconds.end()));
-}
-
-bool Leaders::would_admit(const Trial& trial) const {
-  if (!trial.timing) return false;
-  const std::set<double>& seconds = seconds_.at(trial.changes_layout ? 1 : 0);
-  if (seconds.size() == most_leaders && trial.timing->seconds > *seconds.rbegin()) return false;
-  return seconds.empty() || trial.timing->seconds <= leader_ratio * *seconds.begin();
 }
 
 Result select_winner(const std::vector<Trial>& finalists, const std::optional<Trial>& baseline,

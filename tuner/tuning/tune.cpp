@@ -34,11 +34,12 @@ Profile measure_profile(Gpu& gpu) {
   return profile;
 }
 
-void tune_if_it_fits(const Upcoming& problem, Evaluator& evaluator, Campaign& campaign) {
+void tune_if_it_fits(Upcoming& problem, Evaluator& evaluator, Campaign& campaign) {
   try {
     campaign.tune(problem.subject, problem.job->space(), evaluator, problem.job->spec().budget);
   } catch (const OutOfMemory& error) {
     evaluator.abandon();
+    problem.orders.value().give_up();
     campaign.pass_over(problem.subject,
                        formatted("The problem does not fit on this GPU, and was not tuned: {}.", error.what()));
   }

@@ -74,8 +74,10 @@ TEST_F(SeveralCards, ShareOneSearchAndHoldTheFinalOnTheFirst) {
   EXPECT_EQ(entries[0].result.outcomes, (Outcomes{{"correct", 40}}));
   EXPECT_EQ(winner_of(entries[0].result), taking(100));
   EXPECT_GT(logged("b seed 1"), 0);
-  EXPECT_LT(logged("a seed 1"), 40);
-  EXPECT_EQ(logged("a seed 2"), 3);
+  const auto other_sizes = std::ranges::count_if(
+      take_measurements(), [](const std::string& line) { return line.find("size 64") == std::string::npos; });
+  EXPECT_EQ(logged("a seed 1") + logged("b seed 1"), 40 + other_sizes);
+  EXPECT_GT(logged("a seed 2"), 0);
   EXPECT_EQ(logged("b"), logged("b seed 1"));
 }
 
@@ -86,6 +88,9 @@ TEST_F(SeveralCards, ACardThatIsSlowerOrFasterDoesNotChangeTheWinnerOrItsTime) {
     const Result result = tune_all(close_field()).at(0).result;
     EXPECT_EQ(winner_of(result), taking(1000)) << slowness;
     EXPECT_DOUBLE_EQ(result.winner.value().timing.value().seconds, 1000e-6);
+    // From the journal alone, as after a kill.
+    std::filesystem::remove_all(list_shelves(options.store).at(0).folder / "winners");
+    EXPECT_EQ(winner_of(tune_all(close_field()).at(0).result), taking(1000)) << slowness;
   }
   EXPECT_GT(logged("b"), 60);
 }
