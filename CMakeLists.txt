@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(rooftune VERSION 0.2.0 DESCRIPTION "An autotuner for CUDA kernels" LANGUAGES CXX)
+project(rooftune VERSION 0.3.0 DESCRIPTION "An autotuner for CUDA kernels" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -8,6 +8,7 @@ target_compile_features(rooftune_api INTERFACE cxx_std_17)
 target_link_options(rooftune_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     LINKER:--no-undefined LINKER:-Bsymbolic)
 target_precompile_headers(rooftune_api REUSE_FROM rooftune_precompiled)
+# SOVERSION is the release that last changed the interface.
 set_target_properties(rooftune_api PROPERTIES OUTPUT_NAME rooftune EXPORT_NAME rooftune VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} DEFINE_SYMBOL "")
+                      SOVERSION 0.2 DEFINE_SYMBOL "")
 rooftune_place(rooftune_api lib)

@@ -12,7 +12,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/rooftune REGE
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION share/doc/rooftune)
 
-write_basic_package_version_file(rooftune-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(rooftune-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT rooftune NAMESPACE rooftune:: FILE rooftune-targets.cmake DESTINATION lib/cmake/rooftune)
 install(FILES rooftune-config.cmake rooftune_header.cmake ${CMAKE_CURRENT_BINARY_DIR}/rooftune-config-version.cmake
         DESTINATION lib/cmake/rooftune)

@@ -88,7 +88,7 @@ TEST_F(Package, AProgramTunesLooksUpAndBoundsThroughTheInstalledLibrary) {
   install();
   write_file(path("CMakeLists.txt"), R"(cmake_minimum_required(VERSION 3.22)
 project(user CXX)
-find_package(rooftune REQUIRED)
+find_package(rooftune 0.2 REQUIRED)
 add_executable(user user.cpp)
 target_link_libraries(user PRIVATE rooftune::rooftune))");
   write_file(path("user.cpp"), R"(#include <rooftune/rooftune.h>
