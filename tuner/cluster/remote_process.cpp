@@ -11,7 +11,14 @@ namespace rooftune {
 namespace {
 
 /// A relay answers at once, unless it is waiting for a driver to release a killed worker's memory.
-constexpr double relay_deadline_seconds = 60;
+constexpr int relay_deadline_seconds = 60;
+
+/// For a rank that falls silent in the middle of a frame.
+void limit_transfers(const Descriptor& socket) {
+  const timeval limit{.tv_sec = relay_deadline_seconds};
+  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+    setsockopt(socket.number(), SOL_SOCKET, option, &limit, sizeof limit);
+}
 
 class RemoteProcess final : public Process {
  public:
@@ -35,6 +42,7 @@ class RemoteProcess final : public Process {
   void ask_hub(int niceness) {
     SocketPair data = socket_pair();
     SocketPair control = socket_pair();
+    limit_transfers(data.ours);
     data_ = std::move(data.ours);
     control_ = std::move(control.ours);
     send_order(site_.hub, {.rank = site_.rank,
