@@ -8,6 +8,11 @@ namespace rooftune::counting {
 namespace {
 
 constexpr std::uint64_t instruction_bytes = 16;
+constexpr std::uint64_t most_instructions = std::uint64_t{1} << 24U;
+
+void require_sound(bool holds) {
+  if (!holds) throw EnvironmentError("the cubin's line table is cut short or damaged");
+}
 
 class Reader {
  public:
@@ -16,7 +21,7 @@ class Reader {
   [[nodiscard]] bool is_done() const { return bytes_.empty(); }
 
   std::string_view take(std::uint64_t count) {
-    if (count > bytes_.size()) throw EnvironmentError("the cubin's line table is cut short");
+    require_sound(count <= bytes_.size());
     const std::string_view taken = bytes_.substr(0, count);
     bytes_.remove_prefix(count);
     return taken;
@@ -28,11 +33,11 @@ class Reader {
     return number;
   }
 
-  /// Seven bits a byte, the lowest first.
-  std::int64_t variable(bool is_signed = false) {
-    std::int64_t number = 0;
-    for (std::int64_t scale = 1;; scale *= 0x80) {
-      const auto byte = static_cast<std::int64_t>(fixed(1));
+  /// Seven bits a byte, the lowest first. A negative number is in two's complement.
+  std::uint64_t variable(bool is_signed = false) {
+    std::uint64_t number = 0;
+    for (std::uint64_t scale = 1;; scale *= 0x80) {
+      const std::uint64_t byte = fixed(1);
       number += (byte % 0x80) * scale;
       if (byte < 0x80) return is_signed && byte >= 0x40 ? number - (scale * 0x80) : number;
     }
@@ -58,6 +63,7 @@ Encoding read_header(Reader& unit) {
   header.take(version >= 4 ? 2 : 1);
   encoding.line_base = static_cast<std::int8_t>(next_byte());  // NOLINT(bugprone-signed-char-misuse): it is signed
   encoding.line_range = next_byte();
+  require_sound(encoding.line_range > 0);
   encoding.opcode_base = next_byte();
   encoding.operand_counts = header.take(encoding.opcode_base - 1);
   return encoding;
@@ -75,9 +81,10 @@ void read_unit(Reader unit, std::vector<int>& lines) {
   constexpr char end_sequence = 1;
   constexpr std::int64_t last_opcode = 255;
   const Encoding encoding = read_header(unit);
-  std::int64_t line = 1;
-  std::int64_t row_line = 0;
+  std::uint64_t line = 1;
+  std::uint64_t row_line = 0;
   const auto advance = [&](std::uint64_t bytes) {
+    require_sound(lines.size() + (bytes / instruction_bytes) <= most_instructions);
     lines.insert(lines.end(), bytes / instruction_bytes, static_cast<int>(row_line));
   };
   const auto special_bytes = [&](std::int64_t opcode) {

@@ -53,6 +53,7 @@ Instruction parse_instruction(std::string_view text) {
   for (std::string word; std::getline(opcode, word, '.');) instruction.words.push_back(word.substr(0, word.find(':')));
   if (instruction.words.empty()) throw EnvironmentError("cannot follow the PTX \"{}\"", instruction.text);
   instruction.operands = split_operands(text);
+  if (instruction.name() == "bra" && instruction.operands.empty()) throw EnvironmentError("a PTX branch has no target");
   return instruction;
 }
 
