@@ -17,6 +17,7 @@ struct DraftKnob {
   KnobValues choice;  ///< the default first
   std::string macro;
   std::string guess;
+  bool is_arbitrary = false;  ///< neither its name nor the source suggests a value
 };
 
 struct DraftBuffer {

@@ -123,7 +123,10 @@ std::vector<std::string> code_members(const Draft& draft, const Path& folder) {
   const std::vector<Path>& include_dirs = draft.options.include_dirs;
   const std::vector<std::string>& flags = draft.options.flags;
   if (!include_dirs.empty()) members.push_back("  \"include_dirs\": " + text_of(texts_of(include_dirs, relative)));
-  if (!flags.empty()) members.push_back("  // As the build has them.\n  \"flags\": " + text_of(flags));
+  if (!flags.empty()) {
+    members.push_back(formatted("  // As the build has them for {}.\n  \"flags\": {}",
+                                one_line(relative(draft.options.compiled_file)), text_of(flags)));
+  }
   return members;
 }
 

@@ -81,6 +81,7 @@ class Drafter {
       if (add_kernel(*kernel, kernels.size() > 1)) drafted.kernels.push_back(kernel->qualified_name);
     }
     if (drafted.kernels.empty()) throw InputError("{}: {}", request_->source.string(), join(draft_.notes, "\n"));
+    if (!draft_.options.doubt.empty()) draft_.notes.push_back(draft_.options.doubt);
     const std::string stem = request_->source.stem();
     draft_.name =
         drafted.kernels.size() > 1 && reader::is_usable_name(stem) ? stem : last_name(drafted.kernels.front());

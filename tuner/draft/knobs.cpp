@@ -32,7 +32,8 @@ DraftKnob integer_knob(const std::string& name, const std::optional<Scalar>& kno
   if (!choice.values.empty()) return {.name = name, .choice = with_default(choice, known), .guess = "the values"};
   return {.name = name,
           .choice = {{known.value_or(std::int64_t{small_value_for(name).value_or(4)})}},
-          .guess = "the value; list more if the answer does not depend on it"};
+          .guess = "the value; list more if the answer does not depend on it",
+          .is_arbitrary = !known && !small_value_for(name)};
 }
 
 DraftKnob listed_knob(const std::string& name, std::vector<Scalar> values, const std::optional<Scalar>& known = {}) {

@@ -142,7 +142,7 @@ std::string short_name(const std::string& spelling) {
   const std::string member = spelling.substr(dot + 1);
   std::string owner = short_name(spelling.substr(0, dot));
   if (is_among(member, "data ptr pointer elements values")) return owner;
-  return is_among(member, "x y z w") || number_in(member) ? owner + "_" + member : member;
+  return is_among(member, "x y z") || number_in(member) ? owner + "_" + member : member;
 }
 
 void add_pass(Pass pass, const Outline& outline, bool has_siblings, Draft& draft) {

@@ -54,12 +54,19 @@ std::optional<Term> required_extent(const Pass& pass, int number) {
   return is_per_thread && is_block_extent(pass, shared) ? axis.shared_extent : std::nullopt;
 }
 
-Term free_extent(const Pass& pass, int axis, const std::string& prefix, Draft& draft) {
+DraftKnob block_knob(const Pass& pass, int axis, const std::string& prefix) {
   const bool is_flat = thread_axes(pass) == 1;
   const std::string name = is_flat ? "block" : formatted("block_{}", "xyz"[axis]);
-  const DraftKnob knob{
-      .name = prefix + name, .choice = values_for(name, !is_flat), .guess = "the kernel takes any block size"};
-  return named(draft.add_knob(knob));
+  return {.name = prefix + name, .choice = values_for(name, !is_flat), .guess = "the kernel takes any block size"};
+}
+
+/// A knob that turns out to be a block's extent gets a block's values, whatever it is called.
+Term with_block_values(Term extent, const DraftKnob& usual, Draft& draft) {
+  const bool is_one_name = extent.above.size() == 1 && extent.below.empty() && extent.factor == 1;
+  DraftKnob* knob = is_one_name ? find_named(draft.knobs, extent.above.front()) : nullptr;
+  if (knob != nullptr && knob->is_arbitrary)
+    *knob = {.name = knob->name, .choice = usual.choice, .guess = "the values"};
+  return extent;
 }
 
 void limit_threads(const Pass& pass, const Term& threads, Draft& draft) {
@@ -92,7 +99,9 @@ void choose_block(Pass& pass, const std::string& knob_prefix, Draft& draft, Draf
     Term extent;
     if (pass.axes.at(axis).has_threads) {
       const std::optional<Term> required = required_extent(pass, axis);
-      extent = required ? pass.in_spec(*required).value() : free_extent(pass, axis, knob_prefix, draft);
+      const DraftKnob usual = block_knob(pass, axis, knob_prefix);
+      extent =
+          required ? with_block_values(pass.in_spec(*required).value(), usual, draft) : named(draft.add_knob(usual));
       launch.block.resize(axis);
       launch.block.push_back(extent);
     }

@@ -18,6 +18,7 @@ struct Command {
   Node entry;
   Path folder;  ///< in which it runs
   Path file;
+  bool compiles_source = false;  ///< its file is the source, or a CUDA file that includes it
 };
 
 bool includes(const Path& file, const Path& header) {
@@ -35,9 +36,11 @@ bool includes(const Path& file, const Path& header) {
 
 /// Higher is better. The path settles a tie, so that the choice does not depend on the database's order.
 auto fitness(const Command& command, const Path& source) {
-  const bool is_cuda = command.file.extension() == ".cu";
-  const auto shared_end = std::ranges::mismatch(source, command.file).in1;
-  return std::tuple(command.file == source, is_cuda, is_cuda && includes(command.file, source),
+  const auto [shared_end, own_part] = std::ranges::mismatch(source, command.file);
+  const bool is_test = std::any_of(own_part, command.file.end(), [](const Path& name) {
+    return lower_case(name.string()).starts_with("test") || name.stem().string().ends_with("_test");
+  });
+  return std::tuple(command.file == source, command.file.extension() == ".cu", command.compiles_source, !is_test,
                     command.file.stem() == source.stem(), std::distance(source.begin(), shared_end), command.file);
 }
 
@@ -82,6 +85,23 @@ std::vector<std::string> words_of(const Command& command) {
   return std::move(expansion.all_words);
 }
 
+/// Says so if the build also compiles the source with flags other than those chosen.
+std::string doubt_about(const CompilerOptions& chosen, const std::vector<Command>& commands, CompilerKind compiler) {
+  const auto has_other_flags = [&](const Command& command) {
+    try {
+      return command.compiles_source &&
+             device_options(words_of(command), command.folder, compiler).flags != chosen.flags;
+    } catch (const InputError&) {
+      return false;  // A command that is not used need not be readable.
+    }
+  };
+  const auto rival = std::ranges::find_if(commands, has_other_flags);
+  if (rival == commands.end()) return "";
+  return one_line(
+      formatted(R"(the flags are those of {}, but {} compiles the source with others (set "flags" to choose))",
+                chosen.compiled_file.filename().string(), rival->file.filename().string()));
+}
+
 }  // namespace
 
 Path database_file(const Path& database) {
@@ -99,19 +119,23 @@ CompilerOptions options_from_build(const Path& database, const Path& source, Com
   const reader::Document document =
       reader::parse_generated_document(read_text(file, limits::compile_commands_bytes), label);
   std::error_code missing;
+  const Path wanted = fs::weakly_canonical(fs::absolute(source), missing);
   std::vector<Command> commands;
   for (const Node& entry : Node(document, label).items()) {
     const Path folder = file.parent_path() / entry.at("directory").text();
-    commands.push_back({entry, folder, fs::weakly_canonical(folder / entry.at("file").text(), missing)});
+    const Path compiled = fs::weakly_canonical(folder / entry.at("file").text(), missing);
+    commands.push_back(
+        {entry, folder, compiled, compiled == wanted || (compiled.extension() == ".cu" && includes(compiled, wanted))});
   }
   if (commands.empty()) throw InputError("{}: has no commands (add the kernel's source to a target)", label);
-  const Path wanted = fs::weakly_canonical(fs::absolute(source), missing);
   const Command& best =
       *std::ranges::max_element(commands, {}, [&](const Command& one) { return fitness(one, wanted); });
   if (!fs::is_directory(best.folder, missing)) {
     best.entry.at("directory").fail("there is no folder {} (configure the build again)", best.folder.string());
   }
   CompilerOptions options = device_options(words_of(best), best.folder, compiler);
+  options.compiled_file = best.file;
+  options.doubt = doubt_about(options, commands, compiler);
   for (const Path& header : options.forced_includes) {
     if (header.stem() == "cmake_pch" || includes(wanted, header)) continue;
     throw InputError("{}: the build includes {} before the kernel, which could change its code (#include it in {} too)",

@@ -14,6 +14,8 @@ struct CompilerOptions {
   std::vector<Path> include_dirs;     ///< absolute; those that exist, without the toolkit's own
   std::vector<std::string> flags;     ///< definitions and options, each one word and free of paths
   std::vector<Path> forced_includes;  ///< as they are written
+  Path compiled_file;                 ///< whose command in a build they come from
+  std::string doubt;                  ///< a note, if another command that compiles the source has other flags
 };
 
 /// The words of a command, as a POSIX shell splits and unquotes them. Nothing is expanded.
@@ -26,8 +28,8 @@ CompilerOptions device_options(const std::vector<std::string>& words, const Path
 Path database_file(const Path& database);
 
 /// The options with which a build compiles `source`. `database` is a compile_commands.json or its folder. A file with
-/// no entry, such as a header, takes that of a file that includes it, or else of the nearest CUDA file.
-/// Throws an InputError that starts with the path of the file at fault.
+/// no entry, such as a header, takes that of a file that includes it, or else of the nearest CUDA file. Tests come
+/// last. Throws an InputError that starts with the path of the file at fault.
 CompilerOptions options_from_build(const Path& database, const Path& source, CompilerKind compiler);
 
 }  // namespace rooftune

@@ -62,6 +62,7 @@ void read_build(const Node& node, Spec& spec) {
   } catch (const InputError& error) {
     node.fail("{}", error.what());
   }
+  if (!options.doubt.empty()) spec.notes.push_back(formatted("{}: {}", node.origin(), options.doubt));
   std::set<std::string> own;
   for (const std::string& flag : spec.flags) own.insert(setting_of(flag));
   for (const Knob& knob : spec.knobs) own.insert(knob.macro);

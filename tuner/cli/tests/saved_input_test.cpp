@@ -73,7 +73,7 @@ class InputPastALimit : public Project {
 
 TEST_F(InputPastALimit, EveryReaderRefusesADeviceAndAHugeFile) {
   write(pretended({10}));
-  ASSERT_EQ(shell("mkdir -p configs/gpu && truncate --size 64G huge").exit_code, 0);
+  ASSERT_EQ(shell("mkdir -p configs/gpu/winners && truncate --size 64G huge").exit_code, 0);
   const std::map<std::string, std::string> readers{{"spec.json", "space spec.json"},
                                                    {"trials.json", "tune --replay trials.json"},
                                                    {"source.cu", "init source.cu"},

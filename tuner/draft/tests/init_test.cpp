@@ -87,6 +87,19 @@ TEST_F(Init, DraftsTheTutorialsTwoPassesForFloatAndHalf) {
   EXPECT_EQ(plan.launches.at(1).grid, (Extents{4, 30, 1}));
 }
 
+TEST_F(Init, GivesABlocksValuesToItsExtentsWhateverTheirNames) {
+  const Plan plan = plan_of(draft(R"(
+    struct Image { float* pixels; int w, h; };
+    template <int TX, int TY> __global__ void brighten(Image image) {
+      const int x = blockIdx.x * TX + threadIdx.x, y = blockIdx.y * TY + threadIdx.y;
+      if (x < image.w && y < image.h) image.pixels[y * image.w + x] += 1;
+    })"),
+                            "large,w=64,h=16");
+  EXPECT_EQ(plan.launches.at(0).block, (Extents{16, 8, 1}));
+  EXPECT_EQ(plan.launches[0].grid, (Extents{4, 2, 1}));
+  EXPECT_GT(spec().knobs.at(1).values.size(), 1);
+}
+
 TEST_F(Init, MakesKnobsOfIfndefMacrosAndCoversAnUnguardedTile) {
   const Plan plan = plan_of(draft(R"(
 #ifndef TILE

@@ -38,6 +38,15 @@ TEST_F(SharedParts, OptionsThatOnlyNvccKnowsAreKeptForIt) {
               ElementsAre("--extended-lambda", "-DA=b c"));
 }
 
+TEST_F(SharedParts, AHeaderTakesTheProgramsFlagsAndNotATestsAndANoteSaysSo) {
+  for (const char* name : {"main.cu", "test.cu"}) write_file(path(name), "#include \"scale.cuh\"");
+  write_file(path("compile_commands.json"), R"([{"directory": ".", "file": "main.cu", "command": "nvcc -DGAIN=2"},
+                                                {"directory": ".", "file": "test.cu", "command": "nvcc -DGAIN=7"}])");
+  const Spec& spec = read(R"("compile_commands": ".")");
+  EXPECT_THAT(spec.flags, ElementsAre("-DGAIN=2"));
+  EXPECT_THAT(spec.notes, ElementsAre(HasSubstr("those of main.cu, but test.cu")));
+}
+
 TEST_F(SharedParts, AHeaderThatTheBuildForcesInMustBeInTheSourceToo) {
   write_file(path("compile_commands.json"), R"([{"directory": ".", "file": "scale.cuh",
     "command": "nvcc -include cmake_pch.hxx -include lib/config.h -Xptxas=-v,-dlcm=cg"}])");
