@@ -5,6 +5,7 @@
 
 #include "tuner/compile/cubin.h"
 #include "tuner/compile/program.h"
+#include "tuner/support/text.h"
 
 namespace rooftune {
 namespace {
@@ -91,12 +92,14 @@ std::vector<std::optional<Binary>> compile_members(const Program& program, std::
   return binaries;
 }
 
-/// In a namespace, a function of the source hides CUDA's of the same name instead of overloading it. That can change
-/// the code with no error, so each process compares one copy of a source with the original.
+/// In case a namespace changes a source in some way that is not foreseen, each process compares one copy with the
+/// original.
 bool is_true_copy(const Binary& copy, const Build& build) {
   static std::set<std::string> proven;
-  if (proven.contains(build.sources.digest)) return true;
-  const Binary original = compile(make_program(build), build.precompiled_folder);
+  const Program program = make_program(build);
+  const std::string key = build.sources.digest + join(program.options, "\n");
+  if (proven.contains(key)) return true;
+  const Binary original = compile(program, build.precompiled_folder);
   if (original.cubin.empty()) return false;
   for (std::size_t launch = 0; launch < all_launches(build.plan).size(); ++launch) {
     if (Cubin(copy.cubin).code_digest(copy.symbols[launch]) !=
@@ -104,7 +107,7 @@ bool is_true_copy(const Binary& copy, const Build& build) {
       return false;
     }
   }
-  proven.insert(build.sources.digest);
+  proven.insert(key);
   return true;
 }
 
@@ -120,7 +123,6 @@ std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch
   const std::optional<Program> program = make_repeating_program(batch);
   if (!program) return refused;
   std::vector<std::optional<Binary>> copies = compile_members(*program, batch);
-  // The last copy also shows whatever the earlier ones have left behind.
   return copies.empty() || (copies.back() && is_true_copy(*copies.back(), batch.back())) ? copies : refused;
 }
 

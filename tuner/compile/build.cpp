@@ -19,7 +19,7 @@ namespace {
 
 /// What the cache knows a copy of the source by, which was compiled among copies with other macros.
 Program as_copy(Program program) {
-  program.text += "// a copy\n";
+  program.text += "// in a namespace\n";
   return program;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "tuner/compile/global_names.h"
 #include "tuner/compile/leading_includes.h"
 #include "tuner/compile/repeatable.h"
 #include "tuner/protocol/macros_in_use.h"
@@ -184,12 +185,13 @@ std::optional<Program> make_repeating_program(std::span<const Build> batch) {
   std::optional<Repeatable> source = make_repeatable(first.sources, includes_before(first_macros, first));
   if (!source) return std::nullopt;
   Program program = opening(first, first_macros);
+  const std::string& globals = using_global_names(program, first);
   for (const auto& [name, text] : source->files) program.headers[name] = text;
   for (std::size_t member = 0; member < batch.size(); ++member) {
     const Macros macros = macros_in_use(batch[member].plan, first, identifiers);
     for (const auto& [name, value] : macros) source->macros.insert(name);
     const std::string scope = formatted("rooftune_copy_{}", member);
-    program.text += enclose(source_under(macros, first.sources), scope, source->macros);
+    program.text += enclose(globals + source_under(macros, first.sources), scope, *source);
     add_member(program, within(scope, batch[member].plan), identifiers, member);
   }
   return program;

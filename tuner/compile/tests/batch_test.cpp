@@ -105,10 +105,18 @@ extern "C" __global__ void work(float* x) {
   EXPECT_GT(build_again(3, "cache").compile_seconds, 0) << "a build on its own takes no copy";
 }
 
-TEST_F(Batching, ASourceThatMeansSomethingElseInANamespaceIsCompiledAlone) {
+TEST_F(Batching, ACopysFunctionOverloadsCudasOfTheSameName) {
+  const BuiltBatch batch = build_four_macros(
+      "__device__ int max(short a, short b) { return a + b; }\n"
+      "__global__ void work(float* x) { *x = size == 2 ? max(x[0], x[1]) : size; }");
+  EXPECT_EQ(batch.compiled_alone, 0);
+  expect_as_if_alone(batch);
+}
+
+TEST_F(Batching, ASourceThatWouldChangeInANamespaceOrChangeTheNextCopyIsCompiledAlone) {
   for (const char* source :
-       {"template <class T> __device__ T max(T a, T b) { return a + b; }\n"
-        "__global__ void work(float* x) { *x = max(*x, 1.0F * size); }",
+       {"#if size == 1\n#undef __CUDACC_VER_MAJOR__\n#define __CUDACC_VER_MAJOR__ 1\n#endif\n"
+        "__global__ void work(float* x) { *x = size == 2 ? __CUDACC_VER_MAJOR__ : size; }",
         "__device__ float one() { return 1; }\n__global__ void work(float* x) { *x = ::one() * size; }",
         "__constant__ float scale[8];\n__global__ void work(float* x) { *x = scale[size]; }"}) {
     const BuiltBatch batch = build_four_macros(source);
