@@ -61,7 +61,8 @@ std::vector<std::string> notes(const Entry& entry) {
   const Result& result = entry.result;
   std::vector<std::string> found;
   if (!result.winner || !result.winner->timing) {
-    found.push_back(formatted("no configuration was correct ({})", outcomes_text(result)));
+    if (!result.outcomes.empty())
+      found.push_back(formatted("no configuration was correct ({})", outcomes_text(result)));
   } else {
     const double seconds = result.winner->timing->seconds;
     if (verdict(result.bound, seconds) == Verdict::impossible) {

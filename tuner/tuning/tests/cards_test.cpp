@@ -104,7 +104,9 @@ TEST_F(SeveralCards, TimeIdenticalCodeOnce) {
 
 TEST_F(SeveralCards, EachModelGetsItsOwnWinnersFromTheSameBinaries) {
   pretend(R"([{"name": "Quick", "uuid": "a"}, {"name": "Slow", "uuid": "b", "slowness": 2}])");
-  const std::vector<Entry> entries = tune_all(pretended({20, 10}));
+  Example example = pretended({20, 10}, {"passes", "errs"});
+  example.files["factor.cuh"] += formatted("// in no cache yet: {}\n", folder.path().string());
+  const std::vector<Entry> entries = tune_all(example);
   ASSERT_EQ(entries.size(), 2);
   EXPECT_THAT(entries[1].command_options, Contains("Slow"));
   const std::vector<Shelf> shelves = list_shelves(options.store);
@@ -113,7 +115,9 @@ TEST_F(SeveralCards, EachModelGetsItsOwnWinnersFromTheSameBinaries) {
   const Trial slow = load_results(shelves[1], "work").at(0).winner.value();
   EXPECT_DOUBLE_EQ(quick.timing.value().seconds, 10e-6);
   EXPECT_DOUBLE_EQ(slow.timing.value().seconds, 20e-6);
-  EXPECT_EQ(quick.code_digest, slow.code_digest);
+  const auto journal_of = [](const Shelf& shelf) { return read_file(shelf.folder / "journal/work.even.jsonl"); };
+  EXPECT_THAT(journal_of(shelves[0]), HasSubstr("compile_seconds"));
+  EXPECT_THAT(journal_of(shelves[1]), ::testing::Not(HasSubstr("compile_seconds")));
 
   options.recording = path("both.json");
   EXPECT_THAT(input_error_of([&] { tune_all(pretended({20, 10})); }), HasSubstr("--t4: a recording holds one model"));
