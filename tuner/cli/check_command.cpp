@@ -54,7 +54,7 @@ bool is_default_layout_winner(const Remeasurement& record) {
 
 std::string measurement_line(const Remeasurement& record) {
   const Subject& subject = record.entry->result.subject;
-  const auto& [change, reason] = record.judgement.value();
+  const auto& [change, reason, failed] = record.judgement.value();
   const double stored_seconds = record.winner->timing.value().seconds;
   std::string line = formatted("{}{}: {}", subject_text(subject),
                                is_default_layout_winner(record) ? " in the default's layout" : "", name_of(change));
@@ -64,7 +64,8 @@ std::string measurement_line(const Remeasurement& record) {
   }
   if (!reason.empty()) line += ": " + reason;
   if (is_regression(change)) {
-    line += ". Look into it with: " + reproducer(subject, active_knobs(*record.winner), record.entry->command_options);
+    const FailedRun run = failed.value_or(FailedRun{subject, active_knobs(*record.winner)});
+    line += ". Look into it with: " + reproducer(run.subject, run.configuration, record.entry->command_options);
   }
   return one_line(line) + "\n";
 }

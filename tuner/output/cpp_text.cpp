@@ -1,6 +1,7 @@
 #include "tuner/output/cpp_text.h"
 
 #include <algorithm>
+#include <array>
 
 #include "tuner/spec/spec_names.h"
 #include "tuner/support/errors.h"
@@ -65,9 +66,10 @@ std::string comment_line(const std::string& text, const std::string& indent) {
 
 std::string cpp_name(const std::string& name, std::initializer_list<std::string_view> taken) {
   check_identifier(name);
-  const bool is_predefined = name == "linux" || name == "unix";  // macros, unless the standard is strict
-  return is_predefined || !reader::is_usable_name(name) || std::ranges::find(taken, name) != taken.end() ? name + "_"
-                                                                                                         : name;
+  // Macros of the compiler, unless the standard is strict, and of the C library.
+  constexpr std::array<std::string_view, 5> macros{"linux", "unix", "errno", "EOF", "NULL"};
+  const bool is_taken = std::ranges::count(macros, name) + std::ranges::count(taken, name) > 0;
+  return is_taken || !reader::is_usable_name(name) ? name + "_" : name;
 }
 
 void check_distinct(std::vector<std::string> names, const std::string& what) {

@@ -4,7 +4,11 @@
 #include <cstdlib>
 #include <fstream>
 #include <optional>
+#include <tuple>
 #include <vector>
+
+#include "tuner/support/log.h"
+#include "tuner/support/text.h"
 
 namespace rooftune {
 namespace {
@@ -25,15 +29,19 @@ Path resolved(const Path& path) {
   return fs::weakly_canonical(fs::absolute(path, missing), missing);
 }
 
-/// The source folder that CMake configured this folder from, if it did.
-std::optional<Path> project_of(const Path& build) {
-  constexpr std::string_view key = "CMAKE_HOME_DIRECTORY:INTERNAL=";
+std::optional<std::string> cmake_setting(const Path& build, const std::string& name) {
   if (!is_file(build / "CMakeCache.txt")) return std::nullopt;
   std::ifstream cache(build / "CMakeCache.txt");
   for (std::string line; std::getline(cache, line);) {
-    if (line.starts_with(key)) return resolved(line.substr(key.size()));
+    if (line.starts_with(name + ":")) return line.substr(line.find('=') + 1);
   }
   return std::nullopt;
+}
+
+/// The source folder that CMake configured this folder from, if it did.
+std::optional<Path> project_of(const Path& build) {
+  const std::optional<std::string> folder = cmake_setting(build, "CMAKE_HOME_DIRECTORY");
+  return folder ? std::optional(resolved(*folder)) : std::nullopt;
 }
 
 /// The folders at or under `folder` that have the compile commands of a project which holds `spec`.
@@ -52,18 +60,22 @@ void add_builds(const Path& folder, int levels, const Path& spec, std::vector<Pa
   }
 }
 
-/// Looks where `named` would be, inside the deepest folder that holds both it and the spec.
-std::optional<Path> latest_build(const Path& named, const Path& spec) {
+/// Looks inside the deepest folder that holds both `named` and the spec, for the build that is likeliest to ship.
+std::optional<Path> best_build(const Path& named, const Path& spec) {
   Path common;
   for (auto part = spec.begin(), end = std::ranges::mismatch(spec, named).in1; part != end; ++part) common /= *part;
   if (common == spec.root_path()) return std::nullopt;
   std::vector<Path> builds;
   add_builds(common, most_folder_levels, spec, builds);
   if (builds.empty()) return std::nullopt;
-  return std::ranges::max(builds, {}, [](const Path& build) {
+  const Path best = std::ranges::max(builds, {}, [](const Path& build) {
+    const std::string type = cmake_setting(build, "CMAKE_BUILD_TYPE").value_or("");
     std::error_code missing;
-    return std::pair(fs::last_write_time(build / database_name, missing), build);
+    return std::tuple(type == "Release", type != "Debug", fs::last_write_time(build / database_name, missing), build);
   });
+  log_note(formatted("note: {} has no compile commands, so those of {} are used (to choose, set ROOFTUNE_BUILD_DIR)",
+                     one_line(named.string()), one_line(best.string())));
+  return best;
 }
 
 }  // namespace
@@ -72,7 +84,7 @@ Path find_build(const Path& named, const Path& spec) {
   const Path database = named.extension() == ".json" ? named : named / database_name;
   const char* current = std::getenv("ROOFTUNE_BUILD_DIR");
   if (current == nullptr || *current == '\0') {
-    return is_file(database) ? named : latest_build(resolved(named), resolved(spec)).value_or(named);
+    return is_file(database) ? named : best_build(resolved(named), resolved(spec)).value_or(named);
   }
   if (!is_file(database)) return current;
   const std::optional<Path> project = project_of(database.parent_path());

@@ -15,9 +15,15 @@ constexpr auto enum_names(Change /*tag*/) {
 
 constexpr bool is_regression(Change change) { return change == Change::slower || change == Change::wrong; }
 
+struct FailedRun {
+  Subject subject;
+  Assignment configuration;
+};
+
 struct Judgement {
   Change change = Change::inconclusive;
-  std::string reason;  ///< if it is wrong or inconclusive
+  std::string reason;               ///< if it is wrong or inconclusive
+  std::optional<FailedRun> failed;  ///< if that is not the winner at its own size
 };
 
 /// `attempts` are confirmed trials, each from a process of its own. Nothing while another attempt is needed.

@@ -6,6 +6,7 @@
 #include "tuner/tuning/examiner.h"
 #include "tuner/tuning/live_evaluator.h"
 #include "tuner/tuning/open_gpus.h"
+#include "tuner/tuning/reverify.h"
 #include "tuner/tuning/staleness.h"
 
 namespace rooftune {
@@ -58,12 +59,20 @@ Trial attempt(Retrial& retrial, Compilers& compilers, Gpu& gpu) {
       .front();
 }
 
+std::optional<Judgement> judge_the_rest(const Retrial& retrial, Compilers& compilers, Gpu& gpu) {
+  const Entry& entry = *retrial.record->entry;
+  const auto stale_winner = entry.stale_reason.empty() ? std::nullopt : std::optional(retrial.configuration);
+  return reverify(retrial.job, entry.result, stale_winner, compilers, gpu);
+}
+
 /// Attempts each one, and keeps those that need another attempt.
 void attempt_all(std::vector<Retrial>& open, Compilers& compilers, Gpu& gpu) {
   for (Retrial& retrial : open) {
     Remeasurement& record = *retrial.record;
     record.attempts.push_back(attempt(retrial, compilers, gpu));
     record.judgement = judge_attempts(record.winner->timing.value(), record.attempts);
+    if (!record.judgement || is_regression(record.judgement->change)) continue;
+    if (auto failure = judge_the_rest(retrial, compilers, gpu)) record.judgement = std::move(failure);
   }
   std::erase_if(open, [](const Retrial& retrial) { return retrial.record->judgement.has_value(); });
 }
@@ -102,11 +111,13 @@ Remeasured remeasure(const std::vector<Entry>& entries, const CardChoice& choice
 }
 
 bool vouches_for(const Remeasured& remeasured, const Entry& entry) {
-  const auto key_of = [](const Subject& subject) { return std::tie(subject.kernel, subject.problem, subject.cache); };
+  if (!entry.result.winner) return false;
+  const auto key_of = [](const Subject& subject) { return std::tie(subject.kernel, subject.fields, subject.cache); };
   bool was_run = false;
   for (const Remeasurement& record : remeasured.winners) {
     if (key_of(record.entry->result.subject) != key_of(entry.result.subject)) continue;
-    if (is_regression(record.judgement.value().change) || !typical_seconds(record.attempts)) return false;
+    const Change change = record.judgement.value().change;
+    if (change != Change::unchanged && change != Change::faster) return false;
     was_run = true;
   }
   return was_run;

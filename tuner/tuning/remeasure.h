@@ -25,8 +25,7 @@ struct Remeasured {
 Remeasured remeasure(const std::vector<Entry>& entries, const CardChoice& choice, Catalog& catalog,
                      Compilers& compilers);
 
-/// Whether today's code was seen to be right, and was not found slower, on the problem of `entry`, which may be another
-/// device's.
+/// Whether today's code was seen to be right and no slower on the problem of `entry`, which may be another device's.
 bool vouches_for(const Remeasured& remeasured, const Entry& entry);
 
 }  // namespace rooftune

@@ -19,17 +19,22 @@ struct Doubt {
 struct Judged {
   Entry entry;
   std::vector<Doubt> doubts;
+  std::optional<Doubt> about_default;
 };
+
+void warn(Result& result, std::string warning) {
+  log_warning(formatted("{}: {}", subject_text(result.subject), warning));
+  result.warnings.push_back(std::move(warning));
+}
 
 /// An edit can change a winner's launches at other sizes without touching those at its own.
 void withdraw_from_changed_sizes(Trial& winner, const Assignment& configuration, const Job& job, Result& result) {
   if (!winner.serves_other_sizes || result.subject.spec_digest == job.loaded().digest) return;
   if (launches_digest(at_other_sizes(job, configuration), configuration) == winner.other_sizes_digest) return;
   winner.serves_other_sizes = false;
-  result.warnings.emplace_back(
-      "The spec's launches or conditions have changed at other sizes, so the winner serves only its own until it is "
-      "tuned again.");
-  log_warning(formatted("{}: {}", subject_text(result.subject), result.warnings.back()));
+  warn(result,
+       "The spec's launches or conditions have changed at other sizes, so the winner serves only its own until it is "
+       "tuned again.");
 }
 
 void compare_winner(Trial& winner, const std::string& title, const Job& job, Compilers& compilers, Judged& judged) {
@@ -57,6 +62,10 @@ void compare_with_spec(const Job& job, Compilers& compilers, Judged& judged) {
   if (!entry.stale_reason.empty()) return;
   if (result.default_layout_winner) {
     compare_winner(*result.default_layout_winner, "the winner in the default's layout", job, compilers, judged);
+  }
+  if (!judged.doubts.empty() && result.baseline && result.baseline->outcome == Outcome::correct) {
+    judged.about_default = {"the default", result.baseline->code_digest,
+                            compilers.submit(job.build_for(job.baseline()))};
   }
   if (workload_digest(job) != result.subject.workload_fingerprint &&
       workload_code_digest(job, compilers) != result.subject.workload_code_digest) {
@@ -90,18 +99,23 @@ std::optional<Judged> start_judging(Entry entry, Catalog& catalog, Compilers& co
   return judged;
 }
 
+std::optional<std::string> change_in(const Doubt& doubt, Compilers& compilers) {
+  const Built built = compilers.take(doubt.ticket);
+  if (!built.executable) return formatted("{} no longer compiles: {}", doubt.title, built.error);
+  if (built.executable->code_digest == doubt.code_digest) return std::nullopt;
+  return formatted("the source, spec or flags of {} have changed, and so has its machine code or launch", doubt.title);
+}
+
 Entry finish_judging(Judged judged, Compilers& compilers) {
   std::vector<std::string> reasons;
   for (const Doubt& doubt : judged.doubts) {
-    const Built built = compilers.take(doubt.ticket);
-    if (!built.executable) {
-      reasons.push_back(formatted("{} no longer compiles: {}", doubt.title, built.error));
-    } else if (built.executable->code_digest != doubt.code_digest) {
-      reasons.push_back(formatted("the source, spec or flags of {} have changed, and so has its machine code or launch",
-                                  doubt.title));
-    }
+    if (auto reason = change_in(doubt, compilers)) reasons.push_back(std::move(*reason));
   }
   if (!reasons.empty()) judged.entry.stale_reason = reasons.front();
+  const auto in_default = judged.about_default ? change_in(*judged.about_default, compilers) : std::nullopt;
+  if (in_default && judged.entry.stale_reason.empty()) {
+    warn(judged.entry.result, "The header's fallback is unverified until a tune or `check --measure`: " + *in_default);
+  }
   return std::move(judged.entry);
 }
 

@@ -127,6 +127,29 @@ TEST_F(Shipping, AnEditPassesMeasuringUnlessItIsSlowerButFailsThePlainCheck) {
   EXPECT_EQ(change(1), "slower");
 }
 
+TEST_F(Shipping, AnEditThatBreaksOnlyTheDefaultIsAWarningAndFailsMeasuring) {
+  write(with(pretended({20, 10}, {"interrupts", "passes"}),
+             R"json("where": ["(fate == 'passes') == (microseconds == 10)"])json"));
+  rooftune("tune kernel.json");
+  EXPECT_EQ(shell("sed -i 's/fate != does_not_compile/fate != interrupts/' work.cuh").exit_code, 0);
+  const Ending plain = shell("rooftune check");
+  EXPECT_EQ(plain.exit_code, 0);
+  EXPECT_THAT(plain.log, HasSubstr("the default no longer compiles"));
+  EXPECT_EQ(change(1), "wrong");
+}
+
+TEST_F(Shipping, MeasuringVerifiesAStaleWinnerAtOtherSizes) {
+  write(pretended({10}, {"passes", "errs_at_odd_sizes"}));
+  rooftune("tune kernel.json");
+  edit_stored([](Result& result) {
+    result.winner.value().configuration["fate"] = "errs_at_odd_sizes";
+    result.winner.value().serves_other_sizes = true;
+  });
+  write_file(path("factor.cuh"), "constexpr int factor = 3;");
+  EXPECT_THAT(shell("rooftune check --measure").output,
+              AllOf(HasSubstr("wrong: at another size it fails"), HasSubstr("--problem even,n=63")));
+}
+
 TEST_F(Shipping, MeasuringDoesNotExcuseAStaleWinnerThatItCannotRun) {
   rooftune("tune kernel.json");
   write(pretended({20}));

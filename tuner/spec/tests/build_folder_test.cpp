@@ -32,7 +32,7 @@ class BuildFolder : public ::testing::Test {
   Path root = canonical(folder.path());
 };
 
-TEST_F(BuildFolder, TheNamedOneGivesWayToTheProjectsLatestOnlyIfItHasNoCommands) {
+TEST_F(BuildFolder, TheNamedOneGivesWayToAReleaseBuildOrTheLatestOnlyIfItHasNoCommands) {
   EXPECT_EQ(found("../build"), "app/build");
   configure("app/vendor/library/build", "app/vendor/library");
   configure("app/release", "app", 2);
@@ -40,6 +40,9 @@ TEST_F(BuildFolder, TheNamedOneGivesWayToTheProjectsLatestOnlyIfItHasNoCommands)
   configure("app/out/build/debug", "app", 1);
   write_file(root / "app/build/notes.txt", "");
   EXPECT_EQ(found("../build/compile_commands.json"), "app/out/build/debug");
+  write_file(root / "app/release/CMakeCache.txt",
+             "CMAKE_BUILD_TYPE:STRING=Release\n" + read_file(root / "app/release/CMakeCache.txt"));
+  EXPECT_EQ(found("../build"), "app/release");
   configure("app/build", "app", 3);
   EXPECT_EQ(found("../build"), "app/build");
 }
