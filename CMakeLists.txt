@@ -9,11 +9,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 option(ROOFTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ROOFTUNE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ROOFTUNE_WERROR "Treat compiler warnings as errors" OFF)
-option(ROOFTUNE_UNITY "Compile a folder's files in batches, which halves the time of a build from scratch" OFF)
+option(ROOFTUNE_UNITY "Compile a folder's files as one, which halves the time of a build from scratch" OFF)
 option(ROOFTUNE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_UNITY_BUILD ${ROOFTUNE_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # A parent project may have built its own copy of a dependency.
 macro(rooftune_require target)

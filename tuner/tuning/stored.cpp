@@ -105,7 +105,10 @@ Profile stored_profile(const Path& store, const std::string& part) {
     if (std::ranges::none_of(shelves, is_same)) shelves.push_back(std::move(installed));
   }
   if (shelves.empty()) throw InputError("{}: has no device profile (run `rooftune calibrate`)", store.string());
-  return part.empty() ? shelves.front().profile : shelf_named(shelves, part).profile;
+  if (!part.empty()) return shelf_named(shelves, part).profile;
+  // Another tool's recording says nothing of its device but the name.
+  return std::ranges::min(shelves, {}, [](const Shelf& shelf) { return shelf.profile.origin == Origin::replay; })
+      .profile;
 }
 
 }  // namespace rooftune

@@ -27,7 +27,7 @@ StoredResults load_stored(const StoreQuery& query, Catalog& catalog, Compilers& 
 /// its kernel, or on all of them if the kernel is untuned.
 std::vector<Entry> missing_entries(const StoredResults& stored, Catalog& catalog);
 
-/// The device that `part` names, or else the first: of the store, and failing that of the installed profiles.
+/// The device that `part` names, or else the first that is no replay: of the store, and then of the installed profiles.
 Profile stored_profile(const Path& store, const std::string& part);
 
 }  // namespace rooftune

@@ -128,10 +128,10 @@ TEST_F(Shipping, AnEditPassesMeasuringUnlessItIsSlowerButFailsThePlainCheck) {
 }
 
 TEST_F(Shipping, AnEditThatBreaksOnlyTheDefaultIsAWarningAndFailsMeasuring) {
-  write(with(pretended({20, 10}, {"interrupts", "passes"}),
+  write(with(pretended({20, 10}, {"errs_at_odd_sizes", "passes"}),
              R"json("where": ["(fate == 'passes') == (microseconds == 10)"])json"));
   rooftune("tune kernel.json");
-  EXPECT_EQ(shell("sed -i 's/fate != does_not_compile/fate != interrupts/' work.cuh").exit_code, 0);
+  EXPECT_EQ(shell("sed -i 's/fate != does_not_compile/fate != errs_at_odd_sizes/' work.cuh").exit_code, 0);
   const Ending plain = shell("rooftune check");
   EXPECT_EQ(plain.exit_code, 0);
   EXPECT_THAT(plain.log, HasSubstr("the default no longer compiles"));
