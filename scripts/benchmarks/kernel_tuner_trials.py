@@ -17,7 +17,7 @@ from live_tune import NO_DRIVER_CACHE, Record
 
 
 class Listener:
-    """A strategy, as Kernel Tuner takes them. It answers each configuration with the wall seconds of its trial."""
+    """A strategy, as Kernel Tuner takes them. It answers with each trial's wall seconds, and whether it had a time."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -29,12 +29,13 @@ class Listener:
             configuration = self.connection.recv()
             start = time.monotonic()
             try:
-                runner.run([tuple(configuration[knob] for knob in options.tune_params)], options)
+                (result,) = runner.run([tuple(configuration[knob] for knob in options.tune_params)], options)
             except RuntimeError:
                 # A refused launch is a trial like any other, but the warm-up must work.
                 if is_warm_up:
                     raise
-            self.connection.send(time.monotonic() - start)
+                result = {}
+            self.connection.send((time.monotonic() - start, isinstance(result.get("time"), float)))
             is_warm_up = False
             # It would otherwise skip a configuration that it has seen, and stop after as many as the space has.
             options.cache.clear()
@@ -64,11 +65,14 @@ class KernelTuner:
         self.process = multiprocessing.get_context("spawn").Process(target=serve, args=arguments, daemon=True)
         self.process.start()
         theirs.close()
+        self.failures = 0
         self.seconds_for(warm_up)
 
     def seconds_for(self, configuration: Record) -> float:
         self.connection.send(configuration)
-        return float(self.connection.recv())
+        seconds, has_time = self.connection.recv()
+        self.failures += not has_time
+        return float(seconds)
 
     def close(self) -> None:
         self.process.kill()

@@ -7,14 +7,15 @@ It needs a GPU and a host to itself, `rooftune` on the PATH, and the packages ke
 
 1. rooftune draws the list at random and runs it on every core. Its time includes its start-up.
 2. Kernel Tuner runs the list, and its time is the sum of its trials. --cores splits the list over several processes.
-3. The start of the list is run again by one Kernel Tuner and by `rooftune --jobs 1`, each confined to a core. If Kernel
-   Tuner is quicker now than it was in step 2, its time there is lowered in proportion.
+3. The start of the list is run again by one Kernel Tuner and by `rooftune --jobs 1`, side by side on a core each. If
+   Kernel Tuner is quicker now than it was in step 2, its time there is lowered in proportion.
 """
 
 import argparse
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
 from pathlib import Path
 
 from kernel_tuner_trials import KernelTuner, start_tuners, trial_seconds
@@ -65,6 +66,7 @@ def compare(options: argparse.Namespace) -> None:
     first, *others = tuners = start_tuners(options.file, cores[: options.cores], listed[0])
     split = split_seconds(tuners, trials)
     show(f"Kernel Tuner, summed over {len(tuners)} cores", len(listed), sum(split))
+    print(f"  Kernel Tuner {metadata.version('kernel_tuner')} failed on {sum(tuner.failures for tuner in tuners)}")
     for tuner in others:
         tuner.close()
     single_seconds, alone = side_by_side(options, first, listed)
