@@ -122,13 +122,16 @@ const std::vector<Result>& Winners::load() {
   return results_;
 }
 
-void Winners::save(const Result& result) {
+void Winners::update(const std::function<std::optional<Result>(const std::vector<Result>&)>& choose) {
   const FolderLock lock(path_.parent_path());
+  const std::optional<Result> chosen = choose(load());
+  if (!chosen) return;
+  const Result& result = *chosen;
   Result rounded = result;
   round_times(rounded);
   const auto is_its_place = [&](const Result& stored) { return sort_key(stored) == sort_key(result); };
   const auto is_same = [&](const Result& stored) { return is_its_place(stored) && Json(stored) == Json(rounded); };
-  if (std::ranges::any_of(load(), is_same)) return;
+  if (std::ranges::any_of(results_, is_same)) return;
   std::vector<Result> results = results_;
   std::erase_if(results, is_its_place);
   results.push_back(result);
@@ -143,6 +146,8 @@ std::vector<Result> load_results(const Shelf& shelf, const std::string& kernel) 
   return Winners(shelf, kernel).load();
 }
 
-void save_result(const Shelf& shelf, const Result& result) { Winners(shelf, result.subject.kernel).save(result); }
+void save_result(const Shelf& shelf, const Result& result) {
+  Winners(shelf, result.subject.kernel).update([&](const std::vector<Result>& /*stored*/) { return result; });
+}
 
 }  // namespace rooftune

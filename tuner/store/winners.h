@@ -1,6 +1,8 @@
 // A kernel's winners file.
 #pragma once
 
+#include <functional>
+
 #include "tuner/store/store.h"
 
 namespace rooftune {
@@ -14,9 +16,12 @@ class Winners {
 
   [[nodiscard]] const Path& path() const { return path_; }
 
-  /// As `load_results` and `save_result`.
+  /// As `load_results`.
   const std::vector<Result>& load();
-  void save(const Result& result);
+
+  /// Stores what `choose` gives, if anything, in the place of its problem and cache mode. `choose` sees the results as
+  /// they are while other writers are kept out.
+  void update(const std::function<std::optional<Result>(const std::vector<Result>&)>& choose);
 
  private:
   Path path_;

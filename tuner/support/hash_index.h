@@ -22,12 +22,18 @@ class HashIndex {
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
 
+  /// With half of the hash beside the number, a search seldom leaves one cache line.
+  struct Slot {
+    std::uint32_t low_bits = 0;
+    std::uint32_t number = vacant;
+  };
+
   /// The slot that has the hash's number, or the vacant one that it would take.
   [[nodiscard]] std::size_t slot_of(std::uint64_t hash) const;
   void grow();
 
   std::vector<std::uint64_t> hashes_;  ///< by number
-  std::vector<std::uint32_t> slots_;   ///< a power of two, at most half of them taken
+  std::vector<Slot> slots_;            ///< a power of two, at most half of them taken
 };
 
 }  // namespace rooftune

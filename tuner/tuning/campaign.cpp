@@ -40,6 +40,28 @@ bool is_less_sure(const std::vector<Trial>& finalists, const Subject& subject, c
          std::ranges::count(finalists, stored->winner->fingerprint, &Trial::fingerprint) > 0;
 }
 
+bool has_same_winner(const Result& result, const std::optional<Result>& other) {
+  if (!other || !other->winner || !result.winner) return other && !other->winner && !result.winner;
+  return other->winner->configuration == result.winner->configuration &&
+         other->winner->fingerprint == result.winner->fingerprint;
+}
+
+/// Whether another tune of the same sources has stored a faster winner meanwhile, which this one has not judged.
+bool is_overtaken(const Tuned& own, const Space& space, const std::optional<Result>& before,
+                  const std::optional<Result>& now) {
+  if (!now || !now->winner || has_same_winner(*now, before)) return false;
+  const auto sources = [](const Result& result) {
+    return std::tuple(result.subject.spec_digest, result.subject.workload_fingerprint,
+                      result.baseline ? result.baseline->fingerprint : "");
+  };
+  const Trial& rival = *now->winner;
+  const Brief* tried = find_brief(own.trials, space, rival.configuration);
+  const bool was_judged = std::ranges::count(own.finalists, rival.configuration, &Trial::configuration) > 0 ||
+                          (tried != nullptr && !tried->seconds);
+  if (was_judged || sources(*now) != sources(own.result)) return false;
+  return !own.result.winner || rival.timing.value().seconds <= own.result.winner->timing.value().seconds;
+}
+
 std::vector<Trial*> countable_trials(Result& result) {
   std::vector<Trial*> trials;
   for (std::optional<Trial>* trial : {&result.winner, &result.baseline}) {
@@ -109,13 +131,13 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
     const double seconds_left = std::max(0.0, *options_->search.budget_seconds - stopwatch_.seconds());
     search.budget_seconds = seconds_left / static_cast<double>(problems_ - entries_.size());
   }
-  Winners& winners = winners_of(subject);
-  Knowledge known{.stored = result_among(winners.load(), subject)};
+  Knowledge known{.stored = result_among(winners_of(subject).load(), subject)};
   std::optional<Result>& stored = known.stored;
   if (search.strategy == StrategyKind::guided) known.priors = priors_for(subject, shelf_, priors_);
   Progress progress(subject, planned_trials(search, subject), search.budget_seconds, command_options_);
   progress.starting_from(known.priors.size());
-  auto [trials, finalists, result] = tune_problem(subject, space, shelf_.profile, evaluator, search, known, progress);
+  Tuned tuned = tune_problem(subject, space, shelf_.profile, evaluator, search, known, progress);
+  auto& [trials, finalists, result] = tuned;
   if (options_->counted_samples > 0) result.samples = sample_of(space, trials, options_->counted_samples);
   if (stored && stored->subject.workload_fingerprint == subject.workload_fingerprint) {
     for (Trial* trial : countable_trials(result)) take_counts(*trial, countable_trials(*stored));
@@ -127,9 +149,19 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
                   subject_text(subject)));
     result = *stored;
   }
-  if (is_worth_storing(result)) winners.save(with_widest_findings(result, stored));
+  if (is_worth_storing(result)) store(tuned, space, stored);
   add_entry(std::move(result));
   if (!options_->recording.empty()) recording_.sweeps.push_back(sweep_of(subject, trials, std::move(finalists)));
+}
+
+void Campaign::store(const Tuned& tuned, const Space& space, const std::optional<Result>& before) {
+  const Subject& subject = tuned.result.subject;
+  winners_of(subject).update([&](const std::vector<Result>& results) -> std::optional<Result> {
+    const std::optional<Result> now = result_among(results, subject);
+    if (!is_overtaken(tuned, space, before, now)) return with_widest_findings(tuned.result, now);
+    log_note(formatted("{}: another tune has stored a faster winner meanwhile, which stays", subject_text(subject)));
+    return std::nullopt;
+  });
 }
 
 void Campaign::pass_over(const Subject& subject, const std::string& reason) {
@@ -150,9 +182,11 @@ std::vector<Trial*> Campaign::trials_to_count() { return countable_trials(entrie
 
 void Campaign::store_counts(std::size_t problem) {
   const Result& result = entries_.at(problem).result;
-  Winners& winners = winners_of(result.subject);
-  if (is_worth_storing(result))
-    winners.save(with_widest_findings(result, result_among(winners.load(), result.subject)));
+  if (!is_worth_storing(result)) return;
+  winners_of(result.subject).update([&](const std::vector<Result>& results) {
+    const std::optional<Result> now = result_among(results, result.subject);
+    return has_same_winner(result, now) ? std::optional(with_widest_findings(result, now)) : std::nullopt;
+  });
 }
 
 std::vector<Entry> Campaign::finish() {

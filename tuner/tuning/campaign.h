@@ -38,6 +38,8 @@ class Campaign {
   std::vector<Entry> finish();
 
  private:
+  /// `before` is what was stored when its search began.
+  void store(const Tuned& tuned, const Space& space, const std::optional<Result>& before);
   void add_entry(Result result);
   Winners& winners_of(const Subject& subject);
 

@@ -227,13 +227,13 @@ TEST_F(Store, RemovesWhatAKilledWriterLeftAndNothingElse) {
 
 TEST_F(Store, OneWhoComesBackToAFileSeesWhatOthersSavedMeanwhile) {
   Winners own(shelf, "scale");
-  own.save(example_result());
+  EXPECT_THAT(own.load(), IsEmpty());
   Result other = example_result();
   other.subject.problem = "small";
   save_result(shelf, other);
   other.subject.problem = "tiny";
-  own.save(other);
-  EXPECT_EQ(load_results(shelf, "scale").size(), 3);
+  own.update([&](const std::vector<Result>& stored) { return stored.empty() ? std::nullopt : std::optional(other); });
+  EXPECT_EQ(load_results(shelf, "scale").size(), 2);
 }
 
 }  // namespace
