@@ -79,7 +79,7 @@ TEST_P(AnyRecords, AJournalGivesEachKeysLatestTrialWholeAndAtAGlance) {
     EXPECT_THAT(glance,
                 ::testing::FieldsAre(::testing::_, "", ::testing::SizeIs(trial.configuration.size()),
                                      ::testing::ElementsAreArray(trial.idle_knobs), trial.outcome,
-                                     trial.timing ? std::optional(trial.timing->seconds) : std::nullopt,
+                                     trial.timing ? std::optional(trial.timing->seconds) : std::nullopt, trial.card,
                                      trial.card_was_shared, trial.changes_layout, trial.fingerprint, trial.code_digest,
                                      trial.output_signature, ::testing::ElementsAreArray(trial.warnings)));
     for (const auto& [knob, value] : glance.configuration) EXPECT_EQ(value, trial.configuration.at(std::string(knob)));

@@ -45,6 +45,7 @@ class RandomRecords {
                 .card_was_shared = flip(),
                 .serves_other_sizes = flip(),
                 .changes_layout = flip(),
+                .card = below(3),
                 .resources = {.registers = below(256), .shared_bytes = below(50'000)},
                 .compile_seconds = seconds(),
                 .fingerprint = std::to_string(random_()),
