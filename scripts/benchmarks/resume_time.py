@@ -92,13 +92,16 @@ def measure(folder: Path, build: Path) -> bool:
             flush=True,
         )
         is_met = is_met and seconds < TARGET_SECONDS and peak < TARGET_BYTES
+    (folder / "work.json").write_text(json.dumps(SPEC, indent=1))
+    seconds, _, peak = resume(folder, "guided")
+    print(f"after an edit of the spec, which has each trial planned again: {seconds:.1f} s, {peak / 1e6:.0f} MB")
     return is_met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--folder", type=Path, help="keep the journal here, since making it takes minutes")
+    parser.add_argument("--folder", type=Path, help="keep the journal here, since making it takes a minute")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         return 0 if measure(options.folder or Path(scratch), options.build.resolve()) else 1
