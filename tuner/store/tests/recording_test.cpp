@@ -119,7 +119,7 @@ TEST_F(Recordings, ThatCannotBeUsedAreRefusedWithTheCause) {
   EXPECT_THAT(error_with("/metadata/sweeps/0/subject/kernel", "a/b"), HasSubstr("cannot name a kernel"));
   EXPECT_THAT(error_reading(R"({"trials": []})"), HasSubstr("not a T4 file"));
   EXPECT_THAT(error_reading(document.dump().substr(0, 100)), HasSubstr("cut off after 0 trials"));
-  EXPECT_THAT(error_reading(""), HasSubstr("sweep.json: parse error"));
+  EXPECT_THAT(error_reading(""), HasSubstr("it is empty"));
   EXPECT_THAT(error_reading(gzip(document.dump()).substr(0, 100)), HasSubstr("cut off"));
   EXPECT_THAT(error_reading("\x1f\x8b and then text"), HasSubstr("damaged"));
 }
