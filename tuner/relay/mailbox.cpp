@@ -32,7 +32,7 @@ Mailbox::Mailbox() {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
 }
 
-std::vector<std::string> Mailbox::gather(const std::string& text) {
+std::vector<std::string> Mailbox::gather(const std::string& text) const {
   if (rank_ != 0) {
     MPI_Send(text.data(), static_cast<int>(text.size()), MPI_BYTE, 0, introduction_tag, MPI_COMM_WORLD);
     return {};

@@ -34,7 +34,7 @@ class Mailbox {
   [[nodiscard]] int ranks() const { return ranks_; }
 
   /// Every rank calls it at the start. Rank 0 gets all the texts, in the order of the ranks.
-  std::vector<std::string> gather(const std::string& text);
+  [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
 
   /// Never waits. The letters from one rank to another keep their order.
   void send(int rank, const Letter& letter);

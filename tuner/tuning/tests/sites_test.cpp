@@ -19,8 +19,8 @@ using ::testing::ThrowsMessage;
 class OtherRank : public ::testing::Test {
  protected:
   /// Plays the hub for one worker, which answers one request.
-  [[nodiscard]] std::future<void> answer_with(const Reply& reply) const {
-    return std::async(std::launch::async, [this, reply] {
+  void answer_with(const Reply& reply) {
+    answering_ = std::async(std::launch::async, [this, reply] {
       const WorkerOrder order = receive_order(hub_.theirs.number()).value();
       send_frame(order.control.number(), encode(Letter{Letter::Subject::started}));
       receive_frame(order.data.number());
@@ -34,17 +34,18 @@ class OtherRank : public ::testing::Test {
 
  private:
   SocketPair hub_ = socket_pair();
+  std::future<void> answering_;
 };
 
 TEST_F(OtherRank, WithAnotherToolkitIsRefused) {
-  const auto hub = answer_with(CompilerInfo{.version = "NVRTC 11.8"});
+  answer_with(CompilerInfo{.version = "NVRTC 11.8"});
   Compilers compilers({.ranks = {{.jobs = 1}, site()}});
   EXPECT_THAT([&] { compilers.version(); },
               ThrowsMessage<EnvironmentError>(AllOf(HasSubstr("NVRTC 11.8"), HasSubstr("(on rank 1, second)"))));
 }
 
 TEST_F(OtherRank, ThatLacksADataFileIsNamed) {
-  const auto hub = answer_with(Refusal{.is_input_error = true, .message = "/data/x.npy: cannot be read"});
+  answer_with(Refusal{.is_input_error = true, .message = "/data/x.npy: cannot be read"});
   Worker worker(site());
   worker.send(Prepare{}, 60);
   EXPECT_THAT([&] { worker.receive<Done>(); },
