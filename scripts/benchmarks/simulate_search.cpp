@@ -92,7 +92,7 @@ void simulate(const Sweep& sweep, std::uint64_t seeds, std::size_t workers, cons
       if (workers > 0 && ratio <= near_ratio) throw Arrived();
     };
     try {
-      search(space, {.subject = &sweep.subject}, options, known, evaluator, follow);
+      search(space, {.subject = &sweep.subject}, options, known, evaluator, {.finished = follow});
       if (workers > 0) ++count;
     } catch (const Arrived&) {  // NOLINT(bugprone-empty-catch): the rest of the search does not count
     }
