@@ -35,5 +35,24 @@ TEST_F(GpuCheck, TellsWhatAnEditDidToTheWinner) {
   EXPECT_EQ(change_with(waiting(200, 2), 1), "wrong");
 }
 
+TEST_F(GpuCheck, FailsAnEditThatIsRightOnlyAtTheTunedSize) {
+  const auto filling = [](const std::string& condition) {
+    return Example{.spec = R"json({
+      "name": "fill", "source": "fill.cuh", "problems": [{"n": 4096}],
+      "buffers": {"output": {"type": "int", "shape": ["n"], "access": "write"}},
+      "launches": [{"kernel": "fill", "block": 64, "grid": "ceil_div(n, 64)", "args": ["output", "n"]}],
+      "reference": {"launches": [{"kernel": "reference", "block": 1, "grid": "n", "args": ["output"]}]}
+    })json",
+                   .files = {{"fill.cuh", formatted(R"(__global__ void fill(int* output, int n) {{
+  const int i = blockIdx.x * 64 + threadIdx.x;
+  if ({}) output[i] = i;
+}}
+__global__ void reference(int* output) {{ output[blockIdx.x] = blockIdx.x; }})",
+                                                    condition)}}};
+  };
+  tune(filling("i < n"));
+  EXPECT_EQ(change_with(filling("true"), 1), "wrong");
+}
+
 }  // namespace
 }  // namespace rooftune::testing
