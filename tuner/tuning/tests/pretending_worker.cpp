@@ -140,6 +140,7 @@ class Pretender {
 }  // namespace
 }  // namespace rooftune::testing
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only if a test sets PRETENDED_CARDS wrongly
 int main() {
   rooftune::testing::Pretender pretender;
   rooftune::serve([&](const rooftune::Request& request) { return std::visit(pretender, request); });
