@@ -6,7 +6,7 @@ namespace rooftune {
 namespace {
 
 constexpr double longest_delay_seconds = 24 * 3600;
-constexpr double deadline_slack_seconds = 60;
+constexpr double wait_slack_seconds = 60;
 
 double recorded_seconds(const Trial& trial) {
   return trial.compile_seconds + (trial.timing ? trial.timing->seconds : 0);
@@ -32,7 +32,7 @@ void Pacer::dispatch() {
     if (!running_.emplace(&worker, queue_.front()).second) continue;
     const double seconds = std::clamp(pace_ * recorded_seconds(*queue_.front()), 0.0, longest_delay_seconds);
     queue_.pop_front();
-    worker.send(Wait{seconds}, seconds + deadline_slack_seconds);
+    worker.send(Wait{seconds}, seconds + wait_slack_seconds);
   }
 }
 
