@@ -53,7 +53,8 @@ TEST_F(Kills, TheNextRunRemovesTheFoldersOfAJobThatWasKilledWholeAndNoOthers) {
   write_file(path("tmp/rooftune-backup/notes"), "the user's");
   EXPECT_EQ(start("devices").finish().exit_code, 0);
   for (const auto& [file, content] : in_use) {
-    if (file.parent_path() == path("tmp")) EXPECT_TRUE(std::filesystem::exists(file)) << file;
+    if (file.parent_path() != path("tmp")) continue;
+    EXPECT_TRUE(std::filesystem::exists(file)) << file;
   }
 
   killed.signal_all(SIGSTOP);
