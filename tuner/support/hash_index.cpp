@@ -1,8 +1,20 @@
 #include "tuner/support/hash_index.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 
 namespace rooftune {
+namespace {
+
+/// With small pages, finding the page of a random slot takes longer than reading the slot.
+void ask_for_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t huge_page_bytes = std::size_t{2} << 20U;
+  if (std::align(huge_page_bytes, huge_page_bytes, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+}
+
+}  // namespace
 
 std::size_t HashIndex::slot_of(std::uint64_t hash) const {
   const std::size_t mask = slots_.size() - 1;
@@ -14,8 +26,11 @@ std::size_t HashIndex::slot_of(std::uint64_t hash) const {
 
 void HashIndex::grow() {
   constexpr std::size_t fewest_slots = 16;
-  std::vector<Slot> grown(std::max(fewest_slots, 2 * slots_.size()));
-  const std::size_t mask = grown.size() - 1;
+  const std::size_t mask = std::max(fewest_slots, 2 * slots_.size()) - 1;
+  std::vector<Slot> grown;
+  grown.reserve(mask + 1);
+  ask_for_huge_pages(grown.data(), (mask + 1) * sizeof(Slot));
+  grown.resize(mask + 1);
   for (const Slot& slot : slots_) {
     if (slot.number == vacant) continue;
     std::size_t place = slot.low_bits & mask;
