@@ -1,6 +1,7 @@
 #include "tuner/store/journal.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tuner/store/document.h"
 #include "tuner/store/folders.h"
@@ -57,17 +58,23 @@ bool Journal::is_from_earlier_run(std::string_view key) const {
   return offset_of(key).value_or(size_when_opened_) < size_when_opened_;
 }
 
-void Journal::for_each(const std::function<void(const Glance&, Offset)>& visit) const {
-  if (!file_) return;
-  std::vector<Offset> wanted = offsets_;
-  if (!std::ranges::is_sorted(wanted)) std::ranges::stable_sort(wanted);
+void Journal::for_each(const std::function<void(const Glance&, Offset)>& visit, std::size_t part,
+                       std::size_t parts) const {
+  if (offsets_.empty()) return;
+  const Offset part_bytes = (std::ranges::max(offsets_) / static_cast<Offset>(parts)) + 1;
+  std::vector<Offset> wanted;
+  std::ranges::copy_if(offsets_, std::back_inserter(wanted),
+                       [&](Offset offset) { return std::cmp_equal(offset / part_bytes, part); });
+  if (wanted.empty()) return;
+  std::ranges::stable_sort(wanted);
   auto next = wanted.begin();
   Glancer glancer;
-  file_->for_each_line([&](std::string_view line, Offset offset) {
+  const auto visit_if_wanted = [&](std::string_view line, Offset offset) {
     if (next == wanted.end() || *next != offset) return;
     ++next;
     if (const Glance* glance = glancer.glance_at(line)) visit(*glance, offset);
-  });
+  };
+  file_.value().for_each_line(visit_if_wanted, wanted.front(), wanted.back());
 }
 
 Trial Journal::trial_at(Offset offset) const {

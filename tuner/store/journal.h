@@ -30,8 +30,10 @@ class Journal {
   /// The number of keys.
   [[nodiscard]] std::size_t size() const { return offsets_.size(); }
 
-  /// Visits each key's line, in the order that they were appended.
-  void for_each(const std::function<void(const Glance&, Offset)>& visit) const;
+  /// Visits each key's line, in the order that they were appended; or one of several equal parts of them, which may
+  /// each have a thread.
+  void for_each(const std::function<void(const Glance&, Offset)>& visit, std::size_t part = 0,
+                std::size_t parts = 1) const;
 
   /// The trial of a line that `for_each` or `append` gave.
   [[nodiscard]] Trial trial_at(Offset offset) const;

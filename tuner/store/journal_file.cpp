@@ -83,15 +83,16 @@ JournalFile::JournalFile(Path path, Use use) : path_(std::move(path)), file_(ope
 
 Offset JournalFile::size() const { return lseek(file_.number(), 0, SEEK_END); }
 
-void JournalFile::for_each_line(const std::function<void(std::string_view, Offset)>& visit) const {
+void JournalFile::for_each_line(const std::function<void(std::string_view, Offset)>& visit, Offset first,
+                                Offset last) const {
   std::string buffer(std::size_t{1} << 16U, '\0');
-  bool is_wanted = false;  // The first line is not, nor is the rest of one that was too long.
-  for (Offset offset = 0;;) {
+  bool is_wanted = first > 0;  // The stamp is not, nor is the rest of one that was too long.
+  for (Offset offset = first; offset <= last;) {
     check_interrupt();
     std::string_view text(buffer.data(), read_at(file_, path_, offset, buffer.data(), buffer.size()));
     const std::size_t bytes = text.size();
     for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
-      if (std::exchange(is_wanted, true)) visit(text.substr(0, end), offset);
+      if (std::exchange(is_wanted, true) && offset <= last) visit(text.substr(0, end), offset);
       offset += static_cast<Offset>(end + 1);
     }
     if (text.size() < bytes) continue;

@@ -37,8 +37,10 @@ class JournalFile {
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Offset size() const;
 
-  /// Visits the lines after the stamp, without their newlines. Passes over any that is longer than the limit.
-  void for_each_line(const std::function<void(std::string_view, Offset)>& visit) const;
+  /// Visits the lines after the stamp that start from `first` to `last`, without their newlines. Passes over any that
+  /// is longer than the limit.
+  void for_each_line(const std::function<void(std::string_view, Offset)>& visit, Offset first = 0,
+                     Offset last = INT64_MAX) const;
 
   [[nodiscard]] std::string line_at(Offset offset) const;
 

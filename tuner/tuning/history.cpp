@@ -1,6 +1,9 @@
 #include "tuner/tuning/history.h"
 
+#include <deque>
+#include <future>
 #include <set>
+#include <thread>
 
 #include "tuner/store/document.h"
 #include "tuner/store/records_json.h"
@@ -14,6 +17,9 @@ namespace {
 /// Raised whenever planning, verification, timing or a digest changes, so that older journals are not compared with new
 /// trials.
 constexpr std::string_view method_version = "3";
+
+constexpr std::size_t lines_worth_a_thread = 2000;
+constexpr std::size_t most_threads = 8;
 
 /// For a trial or a glance. Of the failed compiles, only those that were given up have a warning.
 template <class Record>
@@ -79,20 +85,43 @@ std::optional<Point> History::point_if_current(const Glance& glance) const {
   return point;
 }
 
-void History::recall() {
-  std::map<std::uint64_t, Trial> failures;  // by code
-  recalled_.reserve(journal_->size());
-  journal_->for_each([&](const Glance& glance, Journal::Offset offset) {
+/// What one thread finds.
+struct History::Part {
+  std::deque<std::pair<Brief, Journal::Offset>> trials;
+  std::map<std::uint64_t, Trial> failures;  ///< by machine code
+};
+
+History::Part History::recall_part(std::size_t part, std::size_t parts) const {
+  Part found;
+  const auto take = [&](const Glance& glance, Journal::Offset offset) {
     if (retries_ && deserves_retry(glance)) return;
     if (!glance.seconds && glance.key == key_for(glance.code_digest)) {
-      failures[code_of(glance.code_digest)] = journal_->trial_at(offset);
-      return;
+      found.failures[code_of(glance.code_digest)] = journal_->trial_at(offset);
+    } else if (std::optional<Point> point = point_if_current(glance)) {
+      found.trials.emplace_back(brief_of(glance, std::move(*point), job_->space(), rereading(offset)), offset);
     }
-    std::optional<Point> point = point_if_current(glance);
-    if (!point || !recalled_points_.add(hash_of(*point)).second) return;
-    recalled_.push_back(brief_of(glance, std::move(*point), job_->space(), rereading(offset)));
-    note_code(recalled_.back().code, offset);
-  });
+  };
+  journal_->for_each(take, part, parts);
+  return found;
+}
+
+void History::recall() {
+  const std::size_t threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads);
+  std::vector<std::future<Part>> parts(std::min(threads, 1 + (journal_->size() / lines_worth_a_thread)));
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    parts[part] = std::async(part == 0 ? std::launch::deferred : std::launch::async, &History::recall_part, this, part,
+                             parts.size());
+  }
+  std::map<std::uint64_t, Trial> failures;
+  recalled_.reserve(journal_->size());
+  for (std::future<Part>& coming : parts) {
+    Part part = coming.get();
+    failures.merge(part.failures);
+    for (auto& [trial, offset] : part.trials) {
+      note_code(trial.code, offset);
+      if (recalled_points_.add(hash_of(trial.point)).second) recalled_.push_back(std::move(trial));
+    }
+  }
   for (Brief& brief : recalled_) {
     const auto failure = failures.find(brief.code);
     if (failure != failures.end()) brief = brief_of(as_twin_of(brief.whole(), failure->second), job_->space());

@@ -49,6 +49,10 @@ class History {
   void keep_final(const std::vector<Trial>& confirmed);
 
  private:
+  struct Part;
+
+  [[nodiscard]] Part recall_part(std::size_t part, std::size_t parts) const;
+
   /// Where the journal has the trial of a fingerprint, or the failure of some machine code.
   [[nodiscard]] std::string key_for(std::string_view identity) const;
   [[nodiscard]] std::string tag_for(const Point& point) const;

@@ -53,6 +53,19 @@ TEST_F(Journaling, ResumesWithTheLatestTrialOfEachKey) {
   EXPECT_THAT(keys(), ElementsAre("b", "a"));
 }
 
+TEST_F(Journaling, ItsPartsTogetherAreTheWhole) {
+  Journal journal = open();
+  for (int index = 0; index < 900; ++index) journal.append(std::to_string(index % 700), correct_trial(index, 1));
+  std::vector<std::string> expected;
+  for (int index = 200; index < 900; ++index) expected.push_back(std::to_string(index % 700));
+  for (const std::size_t parts : {1, 2, 7}) {
+    std::vector<std::string> found;
+    const auto note = [&](const Glance& glance, Journal::Offset /*offset*/) { found.emplace_back(glance.key); };
+    for (std::size_t part = 0; part < parts; ++part) journal.for_each(note, part, parts);
+    EXPECT_EQ(found, expected) << parts;
+  }
+}
+
 TEST_F(Journaling, CutAtAnyByteItLosesOnlyTheLineThatWasCutAndGoesOn) {
   open().append("a", correct_trial(32, 1));
   const std::size_t first_end = std::filesystem::file_size(file) - 1;
