@@ -16,6 +16,9 @@ class Backlog {
   /// How many points it pays to hold back: none while compiles are quick.
   [[nodiscard]] std::size_t depth() const;
 
+  /// Whether compiles are too slow to be batched, so that a queue in front of them only fixes their order early.
+  [[nodiscard]] bool is_heavy() const;
+
   [[nodiscard]] std::size_t size() const { return points_.size(); }
 
   /// The first of those that are expected to compile longest. It must not be empty.
@@ -24,7 +27,8 @@ class Backlog {
  private:
   CompileCost cost_;
   std::deque<Point> points_;
-  double excess_seconds_ = 0;  ///< by which the compiles so far were slower than quick ones
+  double compiles_ = 0;
+  double total_seconds_ = 0;
 };
 
 }  // namespace rooftune

@@ -111,6 +111,7 @@ class Search {
 
   /// A choice cannot learn from outstanding trials, so a guided search keeps them few beside the finished ones.
   [[nodiscard]] std::size_t window() const {
+    if (backlog_.is_heavy()) return std::min(evaluator_->capacity(), evaluator_->parallelism() * 3 / 2);
     if (!is_guided()) return evaluator_->capacity();
     const std::size_t affordable = finished_ / finished_per_outstanding;
     const std::size_t wide = std::max(evaluator_->parallelism(), std::min(affordable, evaluator_->capacity()));
