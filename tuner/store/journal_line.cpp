@@ -24,7 +24,7 @@ std::optional<Number> number_from(std::string_view text) {
 }
 
 /// Fills a glance from RapidJSON's events. A member that returns false ends the parse.
-// NOLINTBEGIN(readability-identifier-naming): the names are RapidJSON's
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): as RapidJSON needs them
 class GlanceFiller : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, GlanceFiller> {
  public:
   explicit GlanceFiller(Glance& glance) : glance_(&glance) {}
@@ -102,7 +102,7 @@ class GlanceFiller : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Glan
   std::optional<Outcome> outcome_;
   int interval_ends_ = 0;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 /// An empty glance that keeps the lists' memory.
 Glance emptied(Glance& used) {

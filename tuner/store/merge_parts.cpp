@@ -58,7 +58,7 @@ void Merger::commit() {
 /// A store that was copied from another machine has left its project behind, and one that was not leads to that
 /// machine's copy. So the path as it is written comes first, and is read from the destination.
 std::string Merger::spec_after_move(const Subject& subject, const Path& from, const Path& to) const {
-  const std::string beside = spec_in_memory(spec_in_file(subject.spec, from), to);
+  std::string beside = spec_in_memory(spec_in_file(subject.spec, from), to);
   if (beside == subject.spec || judge_->is_spec_of(beside, subject.kernel)) return beside;
   return judge_->is_spec_of(subject.spec, subject.kernel) ? subject.spec : beside;
 }

@@ -13,9 +13,8 @@ std::uint64_t hash_unless_empty(std::string_view text) { return text.empty() ? 0
 
 /// A trial and a glance have these members under the same names.
 template <class Record>
-Brief brief_of_record(const Record& record, Point point, const Space& space) {
-  Brief brief{.point = std::move(point),
-              .code = code_of(record.code_digest),
+Brief brief_of_record(const Record& record, const Space& space) {
+  Brief brief{.code = code_of(record.code_digest),
               .output_signature = hash_unless_empty(record.output_signature),
               .card = record.card,
               .outcome = record.outcome,
@@ -32,7 +31,8 @@ Brief brief_of_record(const Record& record, Point point, const Space& space) {
 }  // namespace
 
 Brief brief_of(Trial trial, const Space& space, std::function<Trial()> reread) {
-  Brief brief = brief_of_record(trial, space.find(trial.configuration).value(), space);
+  Brief brief = brief_of_record(trial, space);
+  brief.point = space.find(trial.configuration).value();
   if (trial.timing) brief.seconds = trial.timing->seconds;
   brief.whole = std::move(reread);
   if (!brief.whole) brief.whole = [kept = std::make_shared<const Trial>(std::move(trial))] { return *kept; };
@@ -40,7 +40,8 @@ Brief brief_of(Trial trial, const Space& space, std::function<Trial()> reread) {
 }
 
 Brief brief_of(const Glance& glance, Point point, const Space& space, std::function<Trial()> reread) {
-  Brief brief = brief_of_record(glance, std::move(point), space);
+  Brief brief = brief_of_record(glance, space);
+  brief.point = std::move(point);
   brief.seconds = glance.seconds;
   brief.whole = std::move(reread);
   return brief;

@@ -147,7 +147,7 @@ void Campaign::tune(const Subject& subject, const Space& space, Evaluator& evalu
         formatted("{}: another program used the GPU during the final, so the stored result stays (tune again once the "
                   "GPU is free)",
                   subject_text(subject)));
-    result = *stored;
+    result = stored.value();
   }
   if (is_worth_storing(result)) store(tuned, space, stored);
   add_entry(std::move(result));

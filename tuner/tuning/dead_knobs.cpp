@@ -82,7 +82,7 @@ bool is_dead(std::size_t knob, const Briefs& trials, const Keys& keys, std::size
 
 std::vector<std::string> dead_knobs(const Subject& subject, const Space& space, const Briefs& trials) {
   const std::vector<bool> suspects = suspects_in(trials, space.knobs().size());
-  if (std::find(suspects.begin(), suspects.end(), true) == suspects.end()) return {};
+  if (suspects == std::vector<bool>(suspects.size())) return {};
   const std::size_t pairs_needed = subject.valid_configurations == trials.size() ? 1 : pairs_for_dead_knob;
   const Keys keys = keys_of(trials, space);
   std::vector<std::string> dead;

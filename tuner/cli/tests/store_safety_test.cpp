@@ -40,8 +40,7 @@ class TroubledStore : public Project {
   [[nodiscard]] Path winners() const { return shelf().folder / "winners/scale.json"; }
 
   /// Every command that writes must end with this message, before it has done any work.
-  void expect_refusals(const std::string& prefix, const std::string& message) {
-    pretend_gpu();
+  void expect_refusals(const std::string& prefix, const std::string& message) const {
     write(pretended({10}));
     const auto before = stored_files();
     for (const char* command : {"tune kernel.json", "tune --replay sweeps.json", "calibrate", "merge other"}) {
@@ -106,23 +105,24 @@ TEST_F(TroubledStore, AFullDiskChangesNoFile) {
 TEST_F(TroubledStore, AReadOnlyStoreIsRefusedBeforeAnyWorkAndCanStillBeRead) {
   const std::string bound_by_modes = geteuid() == 0 ? "setpriv --bounding-set=-dac_override" : "";
   if (shell(bound_by_modes + " true").exit_code != 0) GTEST_SKIP() << "root cannot give up its rights here";
+  pretend_gpu();
   ASSERT_EQ(shell("chmod -R a-w configs").exit_code, 0);
   expect_refusals(bound_by_modes, "configs: cannot be written: Permission denied");
   EXPECT_EQ(shell(bound_by_modes + " rooftune merge configs --store other").exit_code, 0);
   EXPECT_EQ(shell("chmod -R u+w configs").exit_code, 0);
 }
 
-class NewerStore : public TroubledStore, public ::testing::WithParamInterface<const char*> {};
-
-TEST_P(NewerStore, IsRefusedUntouchedWhicheverFileShowsIt) {
-  const std::string file = formatted("configs/example-gpu-replay/{}", GetParam());
-  ASSERT_EQ(shell(R"(sed -i -E 's/("version": ?)1/\12/' )" + file).exit_code, 0);
-  expect_refusals("", file + ": it has version 2 and this rooftune reads version 1, so it needs a newer rooftune");
-  EXPECT_EQ(shell("rooftune merge configs --store other").exit_code, 2);
+TEST_F(TroubledStore, ANewerStoreIsRefusedUntouchedWhicheverFileShowsIt) {
+  pretend_gpu();
+  for (const char* name : {"profile.json", "winners/scale.json", "journal/scale.a.jsonl"}) {
+    const std::string file = formatted("configs/example-gpu-replay/{}", name);
+    const std::string released = read_file(path(file));
+    ASSERT_EQ(shell(R"(sed -i -E 's/("version": ?)1/\12/' )" + file).exit_code, 0);
+    expect_refusals("", file + ": it has version 2 and this rooftune reads version 1, so it needs a newer rooftune");
+    EXPECT_EQ(shell("rooftune merge configs --store other").exit_code, 2);
+    write_file(path(file), released);
+  }
 }
-
-INSTANTIATE_TEST_SUITE_P(Files, NewerStore,
-                         ::testing::Values("profile.json", "winners/scale.json", "journal/scale.a.jsonl"));
 
 }  // namespace
 }  // namespace rooftune::testing

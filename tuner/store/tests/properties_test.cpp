@@ -67,9 +67,9 @@ TEST_P(AnyRecords, AJournalGivesEachKeysLatestTrialWholeAndAtAGlance) {
   Journal journal(shelf, "scale", "large");
   for (int count = 0; count < 100; ++count) {
     const std::string key = "k" + random.text();
-    latest[key] = random.trial();
-    if (latest[key].timing) latest[key].timing->seconds /= 3;
-    journal.append(key, latest[key]);
+    Trial& trial = latest[key] = random.trial();
+    if (trial.timing) trial.timing->seconds /= 3;
+    journal.append(key, trial);
   }
   const Journal resumed(shelf, "scale", "large");
   resumed.for_each([&](const Glance& glance, Journal::Offset offset) {

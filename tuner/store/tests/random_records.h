@@ -92,7 +92,7 @@ class RandomRecords {
   Profile profile() {
     Profile profile = example_profile();
     profile.device.sm_count = one_of({100, 100, 100, 80});
-    profile.device.memory_bytes -= below(2) * 100'000'000;
+    profile.device.memory_bytes -= flip() ? 100'000'000 : 0;
     profile.origin = one_of({Origin::measured, Origin::measured, Origin::measured, Origin::replay});
     profile.driver = one_of({"12.8", "13.0"});
     profile.roofs.dram_copy_bytes_per_second += below(2) * 1e9;
