@@ -57,7 +57,7 @@ std::vector<KeyedLine> best_lines(const std::vector<const JournalFile*>& files) 
 
 /// Returns whether that differs from `old`, which may be null.
 bool write_lines(const std::vector<KeyedLine>& lines, const JournalFile* old, const Replacement& file) {
-  constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
+  constexpr std::size_t bytes_per_write = std::size_t{1} << 20U;
   std::string chunk = journal_stamp();
   JournalFile::Offset size = std::ssize(chunk);
   bool differs = old == nullptr;
@@ -66,7 +66,7 @@ bool write_lines(const std::vector<KeyedLine>& lines, const JournalFile* old, co
     const std::string text = line.file->line_at(line.offset) + '\n';
     size += std::ssize(text);
     chunk += text;
-    if (chunk.size() > chunk_bytes) file.write(std::exchange(chunk, {}));
+    if (chunk.size() > bytes_per_write) file.write(std::exchange(chunk, {}));
   }
   file.write(chunk);
   return differs || size != old->size();
