@@ -1,6 +1,5 @@
 #include "tuner/tuning/history.h"
 
-#include <deque>
 #include <future>
 #include <set>
 #include <thread>
@@ -87,12 +86,13 @@ std::optional<Point> History::point_if_current(const Glance& glance) const {
 
 /// What one thread finds.
 struct History::Part {
-  std::deque<std::pair<Brief, Journal::Offset>> trials;
+  std::vector<std::pair<Brief, Journal::Offset>> trials;
   std::map<std::uint64_t, Trial> failures;  ///< by machine code
 };
 
 History::Part History::recall_part(std::size_t part, std::size_t parts) const {
   Part found;
+  found.trials.reserve(2 * journal_->size() / parts);  // Room that is never touched takes no memory.
   const auto take = [&](const Glance& glance, Journal::Offset offset) {
     if (retries_ && deserves_retry(glance)) return;
     if (!glance.seconds && glance.key == key_for(glance.code_digest)) {
