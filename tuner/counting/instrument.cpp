@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "tuner/counting/probe_code.h"
 #include "tuner/support/text.h"

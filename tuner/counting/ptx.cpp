@@ -4,6 +4,7 @@
 #include <map>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "tuner/counting/source_lines.h"
 #include "tuner/support/errors.h"
