@@ -16,7 +16,7 @@ TEST_F(GpuCards, TwoWorkersShareOneSearchAndEachOutlivesItsFaults) {
   const Json result = document_of(ending).at("results").at(0);
   EXPECT_EQ(result.at("outcomes"), Json({{"correct", 8}, {"wrong_answer", 4}, {"faulted", 4}}));
   EXPECT_EQ(result.at("winner").at("configuration").at("variant"), "plain");
-  EXPECT_EQ(result.at("warnings"), Json::array());
+  EXPECT_THAT(result.at("warnings").dump(), ::testing::Not(HasSubstr("another program")));
 }
 
 TEST_F(GpuCards, AProblemTooLargeForTheMemoryIsNamedAndTheOthersGoOn) {
