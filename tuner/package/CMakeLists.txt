@@ -9,8 +9,10 @@ endif()
 
 if(ROOFTUNE_TESTS AND ROOFTUNE_INSTALL)
   rooftune_tests(package rooftune_project_testing)
+  # From conda, CUDAToolkit_BIN_DIR is a folder whose nvcc cannot find its own parts.
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH nvcc_folder)
   target_compile_definitions(package_tests PRIVATE ROOFTUNE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                   ROOFTUNE_TOOLKIT_DIR="${CUDAToolkit_BIN_DIR}/.."
+                                                   ROOFTUNE_TOOLKIT_DIR="${nvcc_folder}/.."
                                                    ROOFTUNE_UNITY="${ROOFTUNE_UNITY}")
   add_dependencies(package_tests rooftune_api)
 endif()
