@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the refusal of input that is past each limit in docs/limits.md, under a memory cap of 1 GB.
 
-Fails unless each is refused with exit code 2, by a message that names its limit, within a second. Needs no GPU.
+Fails unless each is refused with exit code 2, by a message that names the file, within a second. Needs no GPU.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -44,6 +44,7 @@ class Case:
 SPEC = Reader("spec", "k.json", "space k.json", 4)
 RECORDING = Reader("recording", "r.json", "tune --replay r.json", 512)
 RESPONSE = Reader("response file", "build/r.rsp", "space k.json", 4, is_json=False)
+JOURNAL = Reader("journal", "configs/r-replay/journal/r.default.jsonl", "tune --replay r.json", 16)
 READERS = [
     SPEC,
     RECORDING,
@@ -51,7 +52,7 @@ READERS = [
     Reader("included spec", "part.json", "space k.json", 4),
     Reader("source", "k.cuh", "init k.cuh -o draft.json", 64, is_json=False),
     Reader("compile commands", "build/compile_commands.json", "space k.json", 256),
-    Reader("profile", "configs/gpu/profile.json", "devices", 256),
+    Reader("profile", "configs/gpu/profile.json", "report", 256),
     Reader("winners", "configs/gpu/winners/k.json", "report", 256),
 ]
 
@@ -62,11 +63,16 @@ def spec_text(**changes: object) -> str:
     return json.dumps(spec | {"buffers": buffers, "launches": [{"kernel": "k", "grid": 1, "block": 1}]} | changes)
 
 
+def results_text(trials: int) -> str:
+    trial = '{"configuration": {"a": 1, "b": 2}, "invalidity": "correct", "times": {"runtimes": [1.5]}}'
+    return '{"results": [' + ",".join([trial] * trials) + "]}"
+
+
 def make_project(folder: Path) -> None:
     command = {"directory": ".", "file": "../k.cuh", "command": "nvcc @r.rsp"}
-    for name in ("build", "configs/gpu/winners"):
+    for name in ("build", "configs/gpu/winners", "configs/r-replay/journal"):
         (folder / name).mkdir(parents=True)
-    files = {"k.json": spec_text(), "part.json": "{}", "k.cuh": "", RESPONSE.file: ""}
+    files = {"k.json": spec_text(), "part.json": "{}", "k.cuh": "", RESPONSE.file: "", RECORDING.file: results_text(1)}
     for name, content in (files | {"build/compile_commands.json": json.dumps([command])}).items():
         (folder / name).write_text(content)
     shutil.copy(SHELF / "profile.json", folder / "configs/gpu")
@@ -132,12 +138,13 @@ def all_cases() -> Iterator[Case]:
 
     for reader in READERS:
         yield from file_cases(reader)
+    # What has no journal's first line is refused as another program's file.
+    yield from (replace(case, message="") for case in file_cases(JOURNAL))
     yield from spec_cases()
     yield Case(RESPONSE, "names itself", text(lambda: "@r.rsp " * 1000), "response files")
     yield Case(RECORDING, "gzip of 600 MiB of trials", compressed(recorded, 600), "expands")
     yield Case(RECORDING, "gzip of 4 GiB of zeros", compressed(lambda: bytes(MIB), 4096), "expands")
-    trial = '{"configuration": {"a": 1, "b": 2}, "invalidity": "correct", "times": {"runtimes": [1.5]}},'
-    yield Case(RECORDING, "trials", text(lambda: '{"results": [' + trial * 2_500_000 + "{}]}"), "trials")
+    yield Case(RECORDING, "trials", text(lambda: results_text(2_500_000)), "trials")
     yield Case(RECORDING, "values in a trial", text(lambda: '{"results": [[' + "1," * 50_000_000), "values")
 
 
