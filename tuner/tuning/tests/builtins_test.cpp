@@ -46,6 +46,10 @@ class Builtin : public ShippedCode, public ::testing::WithParamInterface<std::st
 };
 
 TEST_P(Builtin, ItsDefaultsFillsReferenceAndRandomConfigurationsCompile) {
+  const std::set<std::string> with_newer_features{"depth_partitions", "fir_convolve", "icp_system"};
+  if (with_newer_features.contains(GetParam()) && compilers.version(CompilerKind::nvrtc) < "NVRTC 12.6") {
+    GTEST_SKIP() << "this NVRTC may lack CUB or __maxnreg__";
+  }
   for (const int compute_capability : {90, 75}) {
     const std::vector<Job> jobs = jobs_for(compute_capability);
     preflight(jobs, compilers);
