@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/statistics.h"
 #include "tuner/support/stopwatch.h"
 
 namespace rooftune {
@@ -9,7 +10,8 @@ namespace {
 
 /// An idle H100 answers in 5 us. Going over to another process and back takes it 270 us.
 constexpr double longest_answer_seconds = 100e-6;
-constexpr double slowed_launch_ratio = 2;
+constexpr int launch_samples = 5;
+constexpr double slowed_launch_ratio = 1.6;
 /// Of a timing's duration. It catches bursts that fell inside long samples and never between two.
 constexpr double watched_share = 0.05;
 constexpr double quiet_seconds = 0.025;
@@ -28,8 +30,9 @@ void LoadWatch::ping() {
 }
 
 bool LoadWatch::launches_are_slow() {
-  const auto launch_seconds = [&] { return gate_.seconds_of([&] { harness_->launch("ping", 1, 1); }); };
-  const double seconds = std::min(launch_seconds(), launch_seconds());
+  std::vector<double> samples(launch_samples);
+  for (double& sample : samples) sample = gate_.seconds_of([&] { harness_->launch("ping", 1, 1); });
+  const double seconds = median(samples);
   quickest_launch_seconds_ = std::min(quickest_launch_seconds_, seconds);
   return seconds > slowed_launch_ratio * quickest_launch_seconds_;
 }

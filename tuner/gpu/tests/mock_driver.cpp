@@ -111,7 +111,7 @@ CUresult destroy_word(const double* word) {
 }
 
 CUresult elapsed(float* milliseconds, const double* start, const double* stop) {
-  return give(milliseconds, (*stop - *start) / 1000);
+  return give(milliseconds, (*stop - *start + 2) / 1000);
 }
 
 template <class Function>

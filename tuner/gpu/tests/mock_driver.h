@@ -17,7 +17,7 @@ struct MockDriver {
   int modules_loaded = 0;  ///< ever
   int modules_held = 0;
 
-  /// A launch takes as many microseconds as it has blocks, and every fourth takes one more.
+  /// A launch takes as many microseconds as it has blocks, and every fourth takes one more. Events add two.
   std::int64_t launches = 0;
   int launch_delay_microseconds = 0;
 
