@@ -47,7 +47,8 @@ std::optional<BuiltBatch> receive(Worker& worker, const std::vector<QueuedBuild>
   }
   auto received = worker.receive<Built>();
   if (const Loss* loss = std::get_if<Loss>(&received)) {
-    if (loss->was_killed && !builds.front().goes_alone) return std::nullopt;
+    // This ends, since each further try uses up a process that has replied.
+    if (loss->was_killed && (worker.has_replied() || !builds.front().goes_alone)) return std::nullopt;
     received = Built{
         .error = "the compiler " + loss->reason, .is_transient = loss->was_killed, .was_given_up = loss->timed_out};
   }

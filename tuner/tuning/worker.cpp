@@ -56,7 +56,10 @@ std::vector<Site> sites_of(const WorkerOptions& options) {
 }
 
 Process& Worker::process() {
-  if (!process_) process_ = site_.rank == 0 ? start_here(site_.program, niceness_) : start_on_rank(site_, niceness_);
+  if (!process_) {
+    process_ = site_.rank == 0 ? start_here(site_.program, niceness_) : start_on_rank(site_, niceness_);
+    has_replied_ = false;
+  }
   return *process_;
 }
 
@@ -105,6 +108,7 @@ std::variant<Reply, Loss> Worker::receive_reply() {
   if (!has_input(process_->socket())) return collect_loss(/*timed_out=*/true);
   const std::optional<std::string> bytes = receive_frame(process_->socket());
   if (!bytes) return collect_loss(/*timed_out=*/false);
+  has_replied_ = true;
   Reply reply = decode_reply(*bytes);
   if (const auto* refusal = std::get_if<Refusal>(&reply)) throw_refusal(*refusal, site_);
   return reply;

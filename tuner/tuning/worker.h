@@ -41,6 +41,9 @@ class Worker {
 
   [[nodiscard]] bool is_running() const { return process_ != nullptr; }
 
+  /// Whether its latest process has answered a request.
+  [[nodiscard]] bool has_replied() const { return has_replied_; }
+
   /// Waits for the reply, until the deadline. A refusal is thrown as the error that it stands for.
   template <class Answer>
   std::variant<Answer, Loss> receive() {
@@ -75,6 +78,7 @@ class Worker {
   Site site_;
   int niceness_;
   std::unique_ptr<Process> process_;
+  bool has_replied_ = false;
   Stopwatch since_request_;
   double deadline_seconds_ = 0;
   double waited_seconds_ =
