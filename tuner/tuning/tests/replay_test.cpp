@@ -1,8 +1,6 @@
 // A replay's delays and its journal.
 #include <gmock/gmock.h>
 
-#include <fstream>
-
 #include "tuner/tuning/tests/recorded.h"
 #include "tuner/tuning/tune.h"
 
@@ -82,11 +80,10 @@ TEST_F(Replays, AJournalCutAtAnyByteLosesOnlyWhatWasCutAndGivesTheSameWinner) {
   record(descending_recording(2, 1));
   winning_step();
   const Path journal = journal_in(options.store);
-  const std::string whole = read_file(journal);
   ::testing::internal::CaptureStderr();
-  for (std::size_t size = 0; size < whole.size() && !HasFailure(); ++size) {
-    std::ofstream(journal) << whole.substr(0, size);
-    std::filesystem::remove_all(journal.parent_path().parent_path() / "winners");
+  // A resumed run only appends, so the bytes before the next cut are still the first run's.
+  for (std::uintmax_t size = std::filesystem::file_size(journal); size-- > 0 && !HasFailure();) {
+    std::filesystem::resize_file(journal, size);
     EXPECT_EQ(winning_step(), Scalar(1)) << size;
     EXPECT_THAT(journalled_steps(options.store), ElementsAre(0, 1)) << size;
   }
