@@ -69,7 +69,7 @@ TEST_F(Kills, TheNextRunRemovesTheFoldersOfAJobThatWasKilledWholeAndNoOthers) {
 TEST_F(Kills, TwoHundredAtRandomMomentsOfAReplayLoseNoFinishedTrialAndChangeNoResult) {
   constexpr int trials = 12;
   write_file(path("steps.json"), descending_recording(trials, 1).dump());
-  const std::string replay = "tune --replay steps.json --strategy exhaustive --pace 0.4 --t4 trials.json --json";
+  const std::string replay = "tune --replay steps.json --strategy exhaustive --pace 0.3 --t4 trials.json --json";
   const Stopwatch stopwatch;
   const Ending undisturbed = start(replay).finish();
   const double seconds = stopwatch.seconds();
@@ -82,8 +82,8 @@ TEST_F(Kills, TwoHundredAtRandomMomentsOfAReplayLoseNoFinishedTrialAndChangeNoRe
   for (int kills = 0; kills < 200 && !HasFailure();) {
     std::filesystem::remove_all(path("configs"));
     std::filesystem::remove(path("trials.json"));
-    for (int in_a_row = 0; in_a_row < 8; ++in_a_row) {
-      const Ending ending = run_and_kill(replay, 0.6 * seconds);
+    for (int in_a_row = 0; in_a_row < 10; ++in_a_row) {
+      const Ending ending = run_and_kill(replay, 0.5 * seconds);
       if (ending.exit_code == 0) break;
       ASSERT_EQ(ending.exit_code, -SIGKILL) << ending.log;
       ++kills;

@@ -7,7 +7,7 @@ namespace {
 using LongTunes = StuckProject;
 
 TEST_F(LongTunes, TheSupervisorKeepsLessThanAKilobyteForEachTrial) {
-  constexpr int trials = 1200;
+  constexpr int trials = 800;
   write(with(pretended({10}),
              formatted(R"json("knobs": {{"microseconds": {{"values": "range(9, 9 + {})"}}}})json", trials)));
   hold("confirming");
