@@ -57,8 +57,8 @@ ROOFTUNE_CONSTEXPR Value add(Choice a, Choice b) = delete;
 
 namespace detail {
 
-/// Most sizes are, and then a GPU needs neither its slow 64-bit division nor a correction for the signs. On the host the
-/// test would cost more: its branches keep a compiler from computing a repeated division once.
+/// Most sizes are, and then a GPU needs neither its slow 64-bit division nor a correction for the signs. On the host
+/// the test would cost more: its branches keep a compiler from computing a repeated division once.
 ROOFTUNE_CONSTEXPR bool are_small([[maybe_unused]] Value a, [[maybe_unused]] Value b) {
 #ifdef __CUDA_ARCH__
   return !any_real(a, b) && static_cast<unsigned long long>(a.integer | b.integer) < (1ULL << 31U);

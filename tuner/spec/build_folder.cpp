@@ -68,7 +68,7 @@ std::optional<Path> best_build(const Path& named, const Path& spec) {
   std::vector<Path> builds;
   add_builds(common, most_folder_levels, spec, builds);
   if (builds.empty()) return std::nullopt;
-  const Path best = std::ranges::max(builds, {}, [](const Path& build) {
+  Path best = std::ranges::max(builds, {}, [](const Path& build) {
     const std::string type = cmake_setting(build, "CMAKE_BUILD_TYPE").value_or("");
     std::error_code missing;
     return std::tuple(type == "Release", type != "Debug", fs::last_write_time(build / database_name, missing), build);

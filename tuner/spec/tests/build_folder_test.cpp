@@ -9,7 +9,7 @@ namespace {
 
 class BuildFolder : public ::testing::Test {
  public:
-  void TearDown() override { unsetenv("ROOFTUNE_BUILD_DIR"); }
+  ~BuildFolder() override { unsetenv("ROOFTUNE_BUILD_DIR"); }
 
   /// What CMake leaves in `build` when it configures the project in `source`.
   void configure(const std::string& build, const std::string& source, int hours_ago = 0) const {
