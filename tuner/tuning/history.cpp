@@ -196,4 +196,15 @@ void History::keep_final(const std::vector<Trial>& confirmed) {
   }
 }
 
+std::string History::other_sizes_key(const Trial& winner) const {
+  return key_for(formatted("{} at other sizes of {:x}", winner.fingerprint, spec_hash_));
+}
+
+std::optional<std::string> History::other_sizes_of(const Trial& winner) const {
+  const std::optional<Trial> passed = find(other_sizes_key(winner));
+  return passed ? std::optional(passed->other_sizes_digest) : std::nullopt;
+}
+
+void History::keep_other_sizes(const Trial& winner) { journal_->append(other_sizes_key(winner), winner); }
+
 }  // namespace rooftune

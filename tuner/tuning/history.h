@@ -48,6 +48,11 @@ class History {
   [[nodiscard]] std::optional<std::vector<Trial>> final_of(const std::vector<Trial>& finalists) const;
   void keep_final(const std::vector<Trial>& confirmed);
 
+  /// The `other_sizes_digest` of a winner that has passed at other sizes, if nothing has been edited since. Planning
+  /// those sizes to look up their trials would be half the work of a repeat.
+  [[nodiscard]] std::optional<std::string> other_sizes_of(const Trial& winner) const;
+  void keep_other_sizes(const Trial& winner);
+
  private:
   struct Part;
 
@@ -55,6 +60,7 @@ class History {
 
   /// Where the journal has the trial of a fingerprint, or the failure of some machine code.
   [[nodiscard]] std::string key_for(std::string_view identity) const;
+  [[nodiscard]] std::string other_sizes_key(const Trial& winner) const;
   [[nodiscard]] std::string tag_for(const Point& point) const;
   [[nodiscard]] std::optional<Point> point_if_current(const Glance& glance) const;
   [[nodiscard]] std::optional<Trial> find(const std::string& key) const;

@@ -124,6 +124,11 @@ std::vector<Trial> LiveEvaluator::confirm(const std::vector<Trial>& finalists) {
 }
 
 Trial LiveEvaluator::try_other_sizes(Trial winner) {
+  if (std::optional<std::string> passed = history_->other_sizes_of(winner)) {
+    winner.serves_other_sizes = true;
+    winner.other_sizes_digest = std::move(*passed);
+    return winner;
+  }
   const std::vector<Job> others = at_other_sizes(*job_, winner.configuration);
   for (const Job& other : others) {
     std::string failure;
@@ -146,7 +151,9 @@ Trial LiveEvaluator::try_other_sizes(Trial winner) {
                                         reproducer(other.subject(history_->cache(), ""), winner.configuration)));
     break;
   }
-  if (winner.serves_other_sizes) winner.other_sizes_digest = launches_digest(others, winner.configuration);
+  if (!winner.serves_other_sizes) return winner;
+  winner.other_sizes_digest = launches_digest(others, winner.configuration);
+  history_->keep_other_sizes(winner);
   return winner;
 }
 
