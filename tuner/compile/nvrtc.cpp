@@ -37,7 +37,9 @@ Path folder_for(const Program& program, const Path& own) {
 std::vector<std::string> options_for(const Program& program, const std::string& precompiled_folder) {
   std::vector<std::string> options = program.options;
   // Without `-default-device` a lambda or a function with no execution space is host code, which NVRTC refuses.
-  options.insert(options.end(), {"-default-device", "--no-source-include"});
+  options.emplace_back("-default-device");
+  // It keeps the working directory out of the search, but also a header's own folder, which older libcu++ relies on.
+  if (version() >= Version{12, 6}) options.emplace_back("--no-source-include");
   for (const Path& folder : toolkit_include_folders()) options.push_back("-I" + folder.string());
   // NVRTC's own cache would initialise the driver, and without a fixed seed CUB's symbols differ from run to run.
   if (version() >= Version{12, 9}) options.insert(options.end(), {"--no-cache", "--frandom-seed=1"});
