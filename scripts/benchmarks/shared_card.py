@@ -23,7 +23,7 @@ KERNEL = """__global__ void pass(float4* output, const float4* input, int trial)
   if (trial >= 0) output[index] = input[index];
 }
 """
-# Two launches take about 10 us and 1.4 ms on an H100.
+# Two launches take about 9 us and 1 ms on an H200.
 PROBLEMS = {"small": {"n": 1 << 18, "trials": 100}, "large": {"n": 1 << 26, "trials": 6}}
 
 LOAD = """#include <unistd.h>
@@ -105,8 +105,10 @@ def show(company: str, trials: Trials, alone: Trials) -> None:
     for problem, own in trials.items():
         usual = statistics.median(trial["timing"]["seconds"] for trial in alone[problem])
         ratios = sorted(trial["timing"]["seconds"] / usual for trial in own if not trial.get("card_was_shared"))
-        others = f"; the others {ratios[0]:.3f} to {ratios[-1]:.3f}, median {statistics.median(ratios):.3f}" if ratios else ""
-        print(f"{company:<18}{usual * 1e6:8.2f} us: {len(own) - len(ratios)} of {len(own)} marked{others}", flush=True)
+        row = f"{company:<18}{usual * 1e6:8.2f} us: {len(own) - len(ratios)} of {len(own)} marked"
+        if ratios:
+            row += f"; the others {ratios[0]:.3f} to {ratios[-1]:.3f}, median {statistics.median(ratios):.3f}"
+        print(row, flush=True)
 
 
 def main() -> None:

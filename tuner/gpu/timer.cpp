@@ -12,7 +12,7 @@ constexpr int first_samples = 3;
 constexpr double sampling_budget_seconds = 0.05;
 /// Below this, the phase of a few samples could make a loser.
 constexpr double shortest_loser_seconds = 20e-6;
-constexpr int phases = harness::launch_phases;
+constexpr std::size_t phases = harness::launch_phases;
 
 }  // namespace
 
@@ -41,7 +41,7 @@ double Timer::time_once(const Timed& timed) {
 
 /// Goes on from the samples in `seconds`, and returns the mean of each cycle.
 std::vector<double> Timer::cycle_through_phases(const Timed& timed, std::vector<double> seconds) {
-  while (std::ssize(seconds) < phases * phases) {
+  while (seconds.size() < phases * phases) {
     if (seconds.size() % phases == 0) watch_.ping();
     seconds.push_back(time_once(timed));
   }

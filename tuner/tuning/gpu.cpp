@@ -49,7 +49,7 @@ std::variant<Done, Loss> Gpu::wait_for_turn(double deadline_seconds) {
 
 std::variant<Done, Loss> Gpu::claim(double deadline_seconds) {
   const Stopwatch stopwatch;
-  std::variant<Done, Loss> answer = wait_for_turn(deadline_seconds);
+  const std::variant<Done, Loss> answer = wait_for_turn(deadline_seconds);
   // An answer that may be old is renewed, so that the next request does not spend its deadline on waiting.
   const bool may_lapse = std::holds_alternative<Done>(answer) && stopwatch.seconds() > Claim::lapse_seconds / 2;
   return may_lapse ? wait_for_turn(deadline_seconds) : answer;

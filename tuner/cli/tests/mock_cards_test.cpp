@@ -10,7 +10,7 @@ namespace {
 using ::testing::HasSubstr;
 
 class MockCards : public Project {
- protected:
+ public:
   MockCards() {
     const Path driver = programs_folder() / "mock_driver";
     setenv("LD_LIBRARY_PATH", formatted("{}:{}", driver.string(), usual_path_).c_str(), 1);

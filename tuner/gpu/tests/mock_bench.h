@@ -33,8 +33,7 @@ inline Measure pipeline_of(const std::vector<int>& microseconds, std::vector<Buf
   return request;
 }
 
-class MockBench : public ::testing::Test {
- protected:
+struct MockBench : ::testing::Test {
   MockBench() { prepare(workload_of(1000), bench); }
 
   MockDriver& mock = mock_driver() = {};

@@ -56,7 +56,8 @@ CUresult attribute(int* value, int which, CUdevice device) {
     case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR: return give(value, 1 << 16);
     case mps_enabled:
       if (std::getenv("MOCK_DRIVER_MPS") != nullptr) return give(value, 1);
-      return mock_driver().is_under_mps ? give(value, *mock_driver().is_under_mps) : CUDA_ERROR_INVALID_VALUE;
+      if (const std::optional<bool> is_under_mps = mock_driver().is_under_mps) return give(value, *is_under_mps);
+      return CUDA_ERROR_INVALID_VALUE;
     default: return give(value, 1024);
   }
 }
