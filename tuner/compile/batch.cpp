@@ -123,7 +123,9 @@ std::vector<std::optional<Binary>> compile_together(std::span<const Build> batch
   const std::optional<Program> program = make_repeating_program(batch);
   if (!program) return refused;
   std::vector<std::optional<Binary>> copies = compile_members(*program, batch);
-  return copies.empty() || (copies.back() && is_true_copy(*copies.back(), batch.back())) ? copies : refused;
+  if (copies.empty()) return copies;
+  const std::optional<Binary>& last = copies.back();
+  return last && is_true_copy(*last, batch.back()) ? copies : refused;
 }
 
 }  // namespace rooftune

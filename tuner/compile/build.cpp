@@ -25,8 +25,8 @@ Program as_copy(Program program) {
 
 /// A copy serves the builds of a search, which have a precompiled header. A finalist gets the source as it is written.
 std::optional<Binary> find_cached(const Program& program, const Build& build, const BinaryCache& cache) {
-  std::optional<Binary> cached = cache.find(program);
-  return cached || build.precompiled_folder.empty() ? cached : cache.find(as_copy(program));
+  if (auto cached = cache.find(program)) return cached;
+  return build.precompiled_folder.empty() ? std::nullopt : cache.find(as_copy(program));
 }
 
 Binary obtain(const Build& build, const BinaryCache& cache, double& compile_seconds) {

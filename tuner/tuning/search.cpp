@@ -105,7 +105,8 @@ class Search {
     if (!stored || stored->stop != Stop::no_improvement) return false;
     if (stored->subject.spec_digest != contest_->subject->spec_digest) return false;
     const std::optional<Trial>& witness = stored->winner ? stored->winner : stored->baseline;
-    const Brief* trial = witness ? find_brief(trials_, *space_, witness->configuration) : nullptr;
+    if (!witness) return false;
+    const Brief* trial = find_brief(trials_, *space_, witness->configuration);
     return trial != nullptr && trial->whole().fingerprint == witness->fingerprint;
   }
 
