@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154  # common.sh sets root.
 # The build with the address and undefined-behaviour sanitizers, which the tests and the fuzzer share.
 
 readonly sanitized=$root/build-sanitize

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <utility>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
@@ -74,7 +75,7 @@ std::string read_input(const Path& path, std::size_t limit_bytes) {
     read_to_end(file, path, std::min(limit_bytes, limits::pipe_bytes), content);
     if (content.empty()) fail_to_read(path, "it is a pipe that nothing writes to");
   } else {
-    if (static_cast<std::size_t>(status.st_size) > limit_bytes) reject_size(path, limit_bytes);
+    if (std::cmp_greater(status.st_size, limit_bytes)) reject_size(path, limit_bytes);
     content.reserve(status.st_size);
     read_to_end(file, path, limit_bytes, content);
   }
