@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154  # common.sh sets root.
 # The build with the address and undefined-behaviour sanitizers, which the tests and the fuzzer share.
 
-readonly sanitized=$root/build-sanitize
+readonly sanitized=${root:?}/build-sanitize
 
 # build_sanitized TARGET [CMAKE_OPTION...]
 build_sanitized() {
