@@ -19,6 +19,7 @@ without_reports() {
   mkdir "$reports"
   # The CUDA driver maps memory in the range that the sanitizer would protect.
   ASAN_OPTIONS="log_path='$reports/report':protect_shadow_gap=0" \
+    LSAN_OPTIONS="suppressions='$root/scripts/lib/leaks.supp':print_suppressions=0" \
     UBSAN_OPTIONS="log_path='$reports/report':print_stacktrace=1" "$@" || status=$?
   if grep --recursive --no-filename '^SUMMARY:' "$reports"; then
     say "The sanitizers' reports are in $reports"
