@@ -66,7 +66,9 @@ bool write_lines(const std::vector<KeyedLine>& lines, const JournalFile* old, co
     const std::string text = line.file->line_at(line.offset) + '\n';
     size += std::ssize(text);
     chunk += text;
-    if (chunk.size() > bytes_per_write) file.write(std::exchange(chunk, {}));
+    if (chunk.size() <= bytes_per_write) continue;
+    file.write(chunk);
+    chunk.clear();
   }
   file.write(chunk);
   return differs || size != old->size();
