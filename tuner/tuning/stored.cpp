@@ -1,6 +1,7 @@
 #include "tuner/tuning/stored.h"
 
 #include <algorithm>
+#include <future>
 
 #include "tuner/output/diagnosis.h"
 #include "tuner/output/header.h"
@@ -30,6 +31,19 @@ std::map<std::string, const LoadedSpec*> wanted_kernels(const StoreQuery& query,
     wanted[named == nullptr ? kernel : named->spec.name] = named;
   }
   return wanted;
+}
+
+std::vector<Entry> entries_of_kernel(const std::string& kernel, const LoadedSpec* named,
+                                     const std::vector<Shelf>& shelves) {
+  std::vector<Entry> entries;
+  for (const Shelf& shelf : shelves) {
+    for (Result& result : load_results(shelf, kernel)) {
+      if (named != nullptr && is_foreign(result.subject)) continue;
+      if (named != nullptr) result.subject.spec = named->location;
+      entries.push_back({.profile = shelf.profile, .result = std::move(result)});
+    }
+  }
+  return entries;
 }
 
 /// `known` are the spec's entries on the device.
@@ -70,15 +84,15 @@ void add_missing_on(const Profile& profile, const StoredResults& stored, Catalog
 StoredResults load_stored(const StoreQuery& query, Catalog& catalog, Compilers& compilers) {
   StoredResults stored{.shelves = shelves_for(query)};
   std::map<std::string, std::string> locations;  // of each kernel's spec
+  std::vector<std::future<std::vector<Entry>>> readings;
   for (const auto& [kernel, named] : wanted_kernels(query, stored.shelves, catalog)) {
     if (named != nullptr) locations[kernel] = named->location;
-    for (const Shelf& shelf : stored.shelves) {
-      for (Result& result : load_results(shelf, kernel)) {
-        if (named != nullptr && is_foreign(result.subject)) continue;
-        if (named != nullptr) result.subject.spec = named->location;
-        locations[kernel] = result.subject.spec;
-        stored.entries.push_back({.profile = shelf.profile, .result = std::move(result)});
-      }
+    readings.push_back(std::async(entries_of_kernel, kernel, named, std::cref(stored.shelves)));
+  }
+  for (auto& reading : readings) {
+    for (Entry& entry : reading.get()) {
+      locations[entry.result.subject.kernel] = entry.result.subject.spec;
+      stored.entries.push_back(std::move(entry));
     }
   }
   stored.entries = judge_staleness(std::move(stored.entries), catalog, compilers);

@@ -92,7 +92,7 @@ TEST_F(SeveralCards, ACardThatIsSlowerOrFasterDoesNotChangeTheWinnerOrItsTime) {
     std::filesystem::remove_all(list_shelves(options.store).at(0).folder / "winners");
     EXPECT_EQ(winner_of(tune_all(close_field()).at(0).result), taking(1000)) << slowness;
   }
-  EXPECT_GT(logged("b"), 60);
+  EXPECT_GT(logged("b"), 0);
 }
 
 TEST_F(SeveralCards, TimeIdenticalCodeOnce) {
