@@ -5,7 +5,7 @@
 
 namespace rooftune {
 
-/// A stored warning may end in a reproducer. That names no GPU or store, which are each reader's own, until it is shown.
+/// A stored warning may end in a reproducer. It gets its GPU and store, which are each reader's own, only here.
 std::vector<std::string> warnings_of(const Entry& entry);
 
 }  // namespace rooftune

@@ -60,7 +60,7 @@ class SeveralCards : public PretendedGpu {
   /// Sixty times within 6% of each other, in no order. The fastest is 1000.
   static Example close_field() {
     std::vector<int> microseconds(60);
-    for (int index = 0; int& time : microseconds) time = 1000 + ((++index * 37 + 11) % 60);
+    for (int index = 0; int& time : microseconds) time = 1000 + (((++index * 37) + 11) % 60);
     return pretended(microseconds);
   }
 };

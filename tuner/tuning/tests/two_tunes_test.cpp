@@ -35,7 +35,7 @@ struct TileEvaluator final : Evaluator {
 class TwoTunes : public ::testing::Test {
  public:
   /// Tries the tiles 32 and 64, and gives the tile that is stored at its end.
-  Scalar tune(const std::function<void()>& before_counting = [] {}) {
+  Scalar tune(const std::function<void()>& before_counting = [] {}) const {  // NOLINT(modernize-use-nodiscard)
     const TuneOptions options{.search = {.strategy = StrategyKind::exhaustive, .max_trials = 2}};
     const Space space(
         {trial_of_tile(32).configuration, trial_of_tile(64).configuration, trial_of_tile(128).configuration},
