@@ -81,7 +81,7 @@ void take_counts(Trial& trial, const std::vector<Trial*>& counted) {
 
 /// Spread evenly over the correct trials.
 std::vector<Trial> sample_of(const Space& space, const Briefs& trials, std::size_t wanted) {
-  std::vector<const Brief*> correct = those_of(trials, [](const Brief& trial) { return trial.seconds.has_value(); });
+  std::vector<const Brief*> correct = those_of(trials, &Brief::seconds);
   const InSpaceOrder order(space);
   std::ranges::sort(correct, std::cref(order));
   std::vector<Trial> samples(std::min(wanted, correct.size()));
@@ -109,12 +109,12 @@ std::optional<Result> stored_result(const Shelf& shelf, const Subject& subject) 
   return result_among(load_results(shelf, subject.kernel), subject);
 }
 
-Campaign::Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems, std::vector<Recording> priors)
+Campaign::Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems, std::span<const Recording> priors)
     : shelf_(std::move(shelf)),
       options_(&options),
       command_options_(command_options(options.cards.devices, options.store.string())),
       problems_(problems),
-      priors_(std::move(priors)),
+      priors_(priors),
       recording_{.profile = shelf_.profile} {
   for (const Path& prior : options.priors) {
     if (std::error_code missing; std::filesystem::equivalent(prior, options.recording, missing))

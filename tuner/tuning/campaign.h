@@ -19,8 +19,8 @@ std::optional<Result> stored_result(const Shelf& shelf, const Subject& subject);
 /// Tunes problems one after another, sharing the budget between them, and stores each result on a shelf.
 class Campaign {
  public:
-  /// `options` must outlive it. `priors` are its files of that name, from `read_priors`.
-  Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems, std::vector<Recording> priors = {});
+  /// `options` and `priors`, which are its files of that name from `read_priors`, must outlive it.
+  Campaign(Shelf shelf, const TuneOptions& options, std::size_t problems, std::span<const Recording> priors = {});
 
   /// `own` is the spec's, and is not shared.
   void tune(const Subject& subject, const Space& space, Evaluator& evaluator, const Budget& own = {});
@@ -47,7 +47,7 @@ class Campaign {
   const TuneOptions* options_;
   CommandOptions command_options_;
   std::size_t problems_;
-  std::vector<Recording> priors_;
+  std::span<const Recording> priors_;
   Stopwatch stopwatch_;
   std::map<std::string, Winners> winners_;  ///< by kernel
   Recording recording_;

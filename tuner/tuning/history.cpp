@@ -126,8 +126,7 @@ void History::recall() {
     const auto failure = failures.find(brief.code);
     if (failure != failures.end()) brief = brief_of(as_twin_of(brief.whole(), failure->second), job_->space());
   }
-  const auto is_correct = [](const Brief& brief) { return brief.seconds.has_value(); };
-  for (Trial& trial : first_trials(those_of(recalled_, is_correct), 1, Faster(job_->space()))) {
+  for (Trial& trial : first_trials(those_of(recalled_, &Brief::seconds), 1, Faster(job_->space()))) {
     fastest_recalled_ = std::move(trial);
   }
 }

@@ -29,9 +29,8 @@ std::vector<Trial> confirm(const Space& space, Briefs& trials, const Contest& co
 }
 
 RunnersUp runners_up_of(const Space& space, const Briefs& trials, const std::vector<Trial>& finalists) {
-  const auto is_correct = [](const Brief& trial) { return trial.seconds.has_value(); };
-  return pack_runners_up(first_trials(those_of(trials, is_correct), most_runners_up + finalists.size(), Faster(space)),
-                         finalists);
+  return pack_runners_up(
+      first_trials(those_of(trials, &Brief::seconds), most_runners_up + finalists.size(), Faster(space)), finalists);
 }
 
 }  // namespace

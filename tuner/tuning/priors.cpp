@@ -98,7 +98,7 @@ Prior prior_of(const Result& result) {
   return prior;
 }
 
-std::vector<Prior> priors_for(const Subject& subject, const Shelf& shelf, const std::vector<Recording>& recordings) {
+std::vector<Prior> priors_for(const Subject& subject, const Shelf& shelf, std::span<const Recording> recordings) {
   std::vector<Prior> priors;
   for (const Recording& recording : recordings) add_recorded(priors, recording, subject);
   for (const Result& result : related_results(subject, shelf)) priors.push_back(prior_of(result));

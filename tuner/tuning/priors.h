@@ -3,6 +3,8 @@
 
 #include <set>
 
+#include <span>
+
 #include "tuner/search/prior.h"
 #include "tuner/store/recording.h"
 #include "tuner/store/store.h"
@@ -17,6 +19,6 @@ Prior prior_of(const Result& result);
 
 /// From the recordings, the store that `shelf` is in, and the installed store. A replay is not told of results for the
 /// very problem and device that it replays.
-std::vector<Prior> priors_for(const Subject& subject, const Shelf& shelf, const std::vector<Recording>& recordings);
+std::vector<Prior> priors_for(const Subject& subject, const Shelf& shelf, std::span<const Recording> recordings);
 
 }  // namespace rooftune

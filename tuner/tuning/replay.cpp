@@ -92,12 +92,12 @@ std::vector<Entry> replay(const Path& file, const TuneOptions& options) {
   for (const Sweep& sweep : recording.sweeps) {
     for (const auto& [knob, value] : sweep.trials.front().configuration) knobs.insert(knob);
   }
-  std::vector<Recording> priors = read_priors(options.priors, knobs);
+  const std::vector<Recording> priors = read_priors(options.priors, knobs);
 
   recording.profile.origin = Origin::replay;
   log_note(formatted("replaying {}: nothing is measured", file.string()));
   const Shelf shelf = save_profile(options.store, recording.profile);
-  Campaign campaign(shelf, options, recording.sweeps.size(), std::move(priors));
+  Campaign campaign(shelf, options, recording.sweeps.size(), priors);
   Pacer pacer(options.workers, options.pace);
   for (const Sweep& sweep : recording.sweeps) {
     std::vector<Assignment> configurations(sweep.trials.size());

@@ -58,7 +58,7 @@ void count_results(Campaign& campaign, std::vector<CountingPass>& passes, CacheM
   }
 }
 
-std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vector<Recording> priors,
+std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::span<const Recording> priors,
                               const TuneOptions& options, Compilers& compilers, std::span<Gpu> gpus) {
   Gpu& gpu = gpus.front();
   std::optional<Shelf> shelf = find_shelf(options.store, gpu.device(), Origin::measured);
@@ -78,7 +78,7 @@ std::vector<Entry> tune_model(const std::vector<Selection>& selections, std::vec
     open_orders(problems, *shelf, options, compilers);
   }
 
-  Campaign campaign(*shelf, options, jobs.size(), std::move(priors));
+  Campaign campaign(*shelf, options, jobs.size(), priors);
   std::vector<CountingPass> passes;
   for (Upcoming& problem : problems) {
     LiveEvaluator evaluator(problem.orders.value(), compilers, gpus);
